@@ -25,7 +25,12 @@ JOBS = min(os.cpu_count() or 1, 2)
 SOME, SMALL, KERNEL = (
     f"//tensorflow/slice:{x}" for x in ("libsome.so", "libsmall.so", "cross_gpu")
 )
+HEAVY = [
+    f"//tensorflow/core/kernels:{x}" for x in ("matmul_op", "training_ops", "training_ops_gpu")
+]
 SAMPLE = (
+    # Each file once: two compiles of one kernel would share nvcc's kept files.
+    "--force_pic",
     # Only their own files, which are also archived and linked.
     "--output_groups=compilation_outputs,archive,dynamic_library",
     *("@snappy//:library", "//tensorflow/tsl/platform/default:logging"),
@@ -35,6 +40,12 @@ CLANG = (
     "--action_env=CLANG_CUDA_COMPILER_PATH=/usr/lib/llvm-16/bin/clang",
     "--repo_env=TF_CUDA_COMPUTE_CAPABILITIES=7.2",
     "--linkopt=-fuse-ld=lld",
+)
+# The image was configured for gcc, with a flag that lld lacks. And CUDA 11.8's headers clash with
+# those of gcc 12, which clang would take.
+PREPARE_FOR_CLANG = (
+    "sed -i /cortex-a53/d .tf_configure.bazelrc && echo >>.tf_configure.bazelrc "
+    f"build --copt=--gcc-install-dir=/usr/lib/gcc/$(uname -m)-linux-gnu/{sides.GCC}"
 )
 # Fixes the names of nvcc's temporary files, which end up in the object.
 REPEATABLE_NVCC = "--per_file_copt=cross_op_gpu@-nvcc_options=keep"
@@ -56,8 +67,7 @@ class Bench(NamedTuple):
 
     def bazel(self, name: str, image: str, *arguments: str) -> Watched:
         build = f"source /jetforge/compile/bazel.sh && bazel_build bench {shlex.join(arguments)}"
-        # The image was configured for gcc. A plan for clang has no such flag.
-        prepare = "sed -i /cortex-a53/d .tf_configure.bazelrc" if CLANG[0] in arguments else ":"
+        prepare = PREPARE_FOR_CLANG if CLANG[0] in arguments else ":"
         script = f"{prepare} && {build} && {SUMS}"
         return self.run(name, image, script, "--volume=/jetforge-compile-bench")
 
@@ -102,6 +112,12 @@ def against_qemu(bench: Bench) -> dict[str, Any]:
     return figures
 
 
+def memory(bench: Bench) -> dict[str, Any]:
+    """The most that one job takes, on files that are known for their size."""
+    run = bench.bazel("memory", bench.arm64, "--output_groups=compilation_outputs", *HEAVY)
+    return {"heavy_peak_megabytes": round(run.peak_megabytes), "heavy": _top(run.largest, 1)}
+
+
 def bootstrap(bench: Bench) -> dict[str, Any]:
     (FOLDER / "patches.json").write_text("{}")
     stage = resource_folder("templates") / "scripts/bazel/bootstrap.sh"
@@ -128,6 +144,7 @@ PARTS: dict[str, Callable[[Bench], dict[str, Any]]] = {
         on_both_sides, "clang", (*CLANG, *SAMPLE, "@com_google_absl//:library", KERNEL)
     ),
     "qemu": against_qemu,
+    "memory": memory,
     "bootstrap": bootstrap,
 }
 
