@@ -7,40 +7,21 @@ on:
       registry:
         description: Where to push, as HOST/PATH in lower case
         required: true
-      images:
-        description: Which folders of images/, as a pattern
-        default: "*"
-
-permissions:
-  contents: read
+      image:
+        description: Only this folder of images/
 
 concurrency: images
 
 jobs:
-  list:
-    runs-on: ubuntu-24.04
-    outputs:
-      images: ${{ steps.list.outputs.images }}
-    steps:
-      - uses: actions/checkout@v5
-      - id: list
-        env:
-          PATTERN: ${{ inputs.images }}
-        run: bash ci/list-images.sh "$PATTERN" >>"$GITHUB_OUTPUT"
-
-  build:
-    needs: list
-    strategy:
-      fail-fast: false
-      # Images share the repository's 10 GB of cache, and would evict each other's.
-      max-parallel: 1
-      matrix:
-        image: ${{ fromJSON(needs.list.outputs.images) }}
+  images:
     permissions:
       contents: read
       packages: write
-    uses: ./.github/workflows/one-image.yml
+    uses: ./.github/workflows/build.yml
     with:
-      image: ${{ matrix.image }}
+      jetforge: ${{ github.repository }}
+      ref: ${{ github.sha }}
+      folder: images
+      build: ${{ inputs.image }}
       registry: ${{ inputs.registry }}
     secrets: inherit

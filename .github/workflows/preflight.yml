@@ -9,33 +9,39 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    working-directory: images
+
 jobs:
-  list:
+  matrix:
     runs-on: ubuntu-24.04
     outputs:
-      images: ${{ steps.list.outputs.images }}
+      matrix: ${{ steps.matrix.outputs.matrix }}
     steps:
       - uses: actions/checkout@v5
-      - id: list
-        run: bash ci/list-images.sh >>"$GITHUB_OUTPUT"
+      - uses: ./.github/actions/setup
+      - id: matrix
+        run: |
+          matrix=$(jetforge ci-matrix --registry=localhost/unused)
+          echo "matrix=$matrix" >>"$GITHUB_OUTPUT"
 
   preflight:
-    needs: list
-    # A desktop's build and a Pi's cross compiler need x86-64.
-    runs-on: ${{ contains(matrix.image, '-jp') && (vars.BUILD_RUNNER || 'ubuntu-24.04-arm') || vars.PC_RUNNER || 'ubuntu-24.04' }}
+    needs: matrix
+    runs-on: ${{ matrix.runner == 'arm64' && (vars.BUILD_RUNNER || 'ubuntu-24.04-arm') || vars.PC_RUNNER || 'ubuntu-24.04' }}
     timeout-minutes: 240
     strategy:
       fail-fast: false
-      matrix:
-        image: ${{ fromJSON(needs.list.outputs.images) }}
+      matrix: ${{ fromJSON(needs.matrix.outputs.matrix) }}
     steps:
       - uses: actions/checkout@v5
-      - uses: ./.github/actions/make-room
+      - uses: ./.github/actions/setup
+      - run: bash ../ci/make-room.sh
       - env:
-          SPEC: images/${{ matrix.image }}/spec.toml
-        run: make preflight "SPEC=$SPEC"
+          BUILD: ${{ matrix.build }}
+        run: jetforge build --preflight "--build=$BUILD"
       - if: failure()
         uses: actions/upload-artifact@v6
         with:
-          name: log-${{ matrix.image }}-${{ github.run_attempt }}
-          path: build/logs
+          name: log-${{ matrix.build }}-${{ github.run_attempt }}
+          path: images/build/logs

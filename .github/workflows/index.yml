@@ -1,0 +1,50 @@
+# For other repositories to call: publishes a pip index of pushed images on their GitHub Pages.
+name: Index
+
+on:
+  workflow_call:
+    inputs:
+      jetforge:
+        description: The repository that this file comes from, as OWNER/NAME.
+        type: string
+        required: true
+      ref:
+        description: The same tag or commit as after the @.
+        type: string
+        required: true
+      images:
+        description: HOST/PATH/NAME. Every tag of it is published, so that none is ever dropped.
+        type: string
+        required: true
+    secrets:
+      REGISTRY_PASSWORD:
+        required: false
+
+jobs:
+  index:
+    runs-on: ubuntu-24.04
+    environment: github-pages
+    env:
+      IMAGES: ${{ inputs.images }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          repository: ${{ inputs.jetforge }}
+          ref: ${{ inputs.ref }}
+      - id: registry
+        run: echo "host=${IMAGES%%/*}" >>"$GITHUB_OUTPUT"
+      - uses: ./.github/actions/setup
+        with:
+          registry-host: ${{ steps.registry.outputs.host }}
+          username: ${{ vars.REGISTRY_USER || github.actor }}
+          # The job's own token goes to no registry but GitHub's.
+          password: ${{ secrets.REGISTRY_PASSWORD || (steps.registry.outputs.host == 'ghcr.io' && github.token) || '' }}
+      - id: pages
+        uses: actions/configure-pages@v5
+      - env:
+          URL: ${{ steps.pages.outputs.base_url }}
+        run: jetforge index "--out=$RUNNER_TEMP/index" "--url=$URL" -- "$IMAGES"
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: ${{ runner.temp }}/index
+      - uses: actions/deploy-pages@v4
