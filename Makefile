@@ -3,13 +3,13 @@
 
 WHAT := SPEC TF BOARD JETPACK OS PYTHON BAZEL COMPUTE_CAPABILITY CUDA MARCH BASE_IMAGE TF_WHEEL \
 	TF_FROM_IMAGE BAZEL_FLAGS APT_PACKAGES PATCHES SHA256 CATALOG ADDONS TENSORRT BAZEL_BINARY LITE \
-	LIBTENSORFLOW FORCE BUILD NO_PROJECT
-HOW := OUT REPOSITORY REGISTRY JOBS CA_BUNDLE NETWORK LOG CACHE_DIR DISTDIR REMOTE_CACHE \
+	LIBTENSORFLOW LIBTENSORFLOW_CC FORCE BUILD NO_PROJECT
+HOW := OUT REPOSITORY REGISTRY JOBS CA_BUNDLE NETWORK LOG CACHE_DIR DISTDIR OFFLINE REMOTE_CACHE \
 	REMOTE_EXECUTOR STAGE NO_BUILD REBUILD HOST_COMPILERS DISK_CHECK DETACH
 # With 0, the first kind become --no-NAME, and the second kind nothing.
-TWO_WAY := TENSORRT BAZEL_BINARY LITE LIBTENSORFLOW FORCE HOST_COMPILERS DISK_CHECK
-ONE_WAY := NO_BUILD REBUILD DETACH FOLLOW FULL JSON PRUNE ALL NO_PROJECT
-ARGUMENTS := NAME IMAGE WHEELS
+TWO_WAY := TENSORRT BAZEL_BINARY LITE LIBTENSORFLOW LIBTENSORFLOW_CC FORCE HOST_COMPILERS DISK_CHECK
+ONE_WAY := NO_BUILD REBUILD DETACH FOLLOW FULL JSON PRUNE ALL NO_PROJECT UPDATE
+ARGUMENTS := NAME IMAGE WHEELS SOURCES
 
 # A test holds these to the commands' own options.
 TAKES_list := $(WHAT) FULL JSON
@@ -25,12 +25,16 @@ TAKES_bundle := $(WHAT) ALL OUT REPOSITORY CA_BUNDLE NETWORK
 TAKES_wheels := $(WHAT) ALL OUT REPOSITORY REGISTRY CA_BUNDLE IMAGE
 TAKES_pull := $(WHAT) ALL OUT REPOSITORY REGISTRY CA_BUNDLE
 TAKES_push := $(WHAT) ALL REPOSITORY REGISTRY
+GATHERING := JOBS CA_BUNDLE NETWORK LOG CACHE_DIR DISTDIR HOST_COMPILERS
+TAKES_lock := $(WHAT) ALL $(GATHERING) UPDATE
+TAKES_fetch := $(WHAT) ALL $(GATHERING) OUT
+TAKES_index := OUT URL CA_BUNDLE SOURCES
 TAKES_verify := $(WHAT) JSON WHEELS
 TAKES_doctor := $(WHAT) JOBS NETWORK JSON
 TAKES_cache := ONLY PRUNE JSON
 TAKES_real-source := ONLY
 TAKES_bench := ONLY
-KNOWN := $(WHAT) $(HOW) $(ARGUMENTS) FOLLOW FULL JSON ONLY PRUNE ALL
+KNOWN := $(WHAT) $(HOW) $(ARGUMENTS) FOLLOW FULL JSON ONLY PRUNE ALL UPDATE URL
 
 # Variables count only on make's command line: many shells export PYTHON. `override`, so that a
 # variable named like one of ours is reported instead of obeyed.
@@ -65,11 +69,11 @@ OPTIONS = $(foreach name,$(filter-out $(ARGUMENTS),$(TAKES_$@)),$(if \
 BIN := .venv/bin
 
 # So that a refusal can offer commands in the same spelling.
-list plan dockerfile image preflight wheels pull push doctor shell bundle verify cache clean: \
+list plan dockerfile image preflight wheels pull push doctor shell bundle verify cache clean lock fetch: \
 	export JETFORGE_MAKE_TARGET = $@
 
 .PHONY: help list plan dockerfile image preflight wheels images test test-engine test-slow rehearsal \
-	real-source lint bench verify doctor pull push cache status logs stop shell bundle clean
+	real-source lint bench verify doctor pull push cache status logs stop shell bundle clean lock fetch index
 
 define HELP
 Choose
@@ -88,6 +92,10 @@ Deliver
   make wheels TF=2.8.0       copy the wheels out of an image (or IMAGE=name)
   make push TF=2.8.0         send the image to REGISTRY=host/path
   make pull TF=2.8.0         fetch it from there
+For a team
+  make lock                  pin what floats, in jetforge.lock (UPDATE=1)
+  make fetch OUT=offline     gather every download, for `make image OFFLINE=`
+  make index OUT=index       a static pip index of dist/, or of SOURCES= (URL=)
 Repair and tidy
   make shell                 open the step that failed
   make cache                 the sizes of the build caches (PRUNE=1 removes)
@@ -110,7 +118,7 @@ help:
 	@printf '%s\n' 'What to build: $(WHAT) ALL' 'How to build: $(HOW)' | fold -s -w 79
 	@echo 'A switch takes 1 or 0. docs/reference.md describes each.'
 
-list plan pull push bundle doctor cache clean: .venv/.run
+list plan pull push bundle doctor cache clean lock fetch: .venv/.run
 	@exec $(BIN)/jetforge $@ $(OPTIONS)
 
 status logs stop shell: .venv/.run
@@ -131,6 +139,9 @@ wheels: .venv/.run
 # Unquoted, so that the shell splits the list and expands *.whl. It runs nothing that is in it.
 verify: .venv/.run
 	@exec $(BIN)/jetforge verify $(OPTIONS) -- $(if $(call given,WHEELS),$$MAKE_VALUE_WHEELS)
+
+index: .venv/.run
+	@exec $(BIN)/jetforge index $(OPTIONS) -- $(if $(call given,SOURCES),$$MAKE_VALUE_SOURCES,dist)
 
 images: .venv/.run
 	@$(BIN)/python scripts/images.py write

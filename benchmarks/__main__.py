@@ -4,7 +4,17 @@ import json
 import subprocess
 import sys
 
-NAMES = ("verify", "diagnose", "project", "wheels", "caches", "compilers", "whole")
+NAMES = (
+    "verify",
+    "diagnose",
+    "project",
+    "index",
+    "fetch",
+    "wheels",
+    "caches",
+    "compilers",
+    "whole",
+)
 
 asked = sys.argv[1].replace(",", " ").split() if sys.argv[1:] else NAMES
 if unknown := [name for name in asked if name not in NAMES]:

@@ -25,9 +25,7 @@ JOBS = min(os.cpu_count() or 1, 2)
 SOME, SMALL, KERNEL = (
     f"//tensorflow/slice:{x}" for x in ("libsome.so", "libsmall.so", "cross_gpu")
 )
-HEAVY = [
-    f"//tensorflow/core/kernels:{x}" for x in ("matmul_op", "training_ops", "training_ops_gpu")
-]
+HEAVY = ("--force_pic", "//tensorflow/slice:heavy", "//tensorflow/slice:heavy_gpu")
 SAMPLE = (
     # Each file once: two compiles of one kernel would share nvcc's kept files.
     "--force_pic",

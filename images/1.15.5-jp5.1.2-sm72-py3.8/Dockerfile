@@ -7,6 +7,8 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvcr.io/nvidia/l4t-jetpack:r35.4.1 AS system
 ENV LANG=C.UTF-8
+RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
@@ -267,6 +269,8 @@ RUN --mount=source=collect,target=/mnt/collect \
     --mount=from=bazel-download,source=/download,target=/mnt/sources/bazel \
     --mount=from=cudnn-frontend-download,source=/download,target=/mnt/sources/cudnn-frontend \
     --mount=from=tensorflow-download,source=/download,target=/mnt/sources/tensorflow \
+    --mount=from=final-base,source=/opt/venv,target=/mnt/venv \
+    --mount=from=preflight,source=/repositories,target=/mnt/repositories/preflight \
     --mount=from=dependencies,source=/out,target=/mnt/wheels/dependencies \
     --mount=from=tensorflow,source=/out,target=/mnt/wheels/tensorflow \
     python /mnt/collect/collect.py gcc=/usr/bin/gcc nvcc=/usr/local/cuda/bin/nvcc
@@ -280,5 +284,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow
-LABEL jetforge.recipe="sha256:e8f819f70d2a78f9f425772777de5dc4ed28c38e11486681f8417f08072ba649"
+LABEL jetforge.recipe="sha256:938885695602199c6796e0734006429e1ef64c3ec9db5561504cf2f68a7ae15b"
 COPY --from=collect /wheels /wheels

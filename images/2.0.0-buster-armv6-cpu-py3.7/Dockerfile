@@ -7,6 +7,8 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm/v6 balenalib/rpi-raspbian:buster AS system
 ENV LANG=C.UTF-8
+RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 # Tried on a child first: QEMU hangs for good when a container's first process crashes.
 RUN QEMU_CPU=arm1176 /bin/true || \
     { echo "error: the base image does not run on an armv6l" && exit 1; }
@@ -231,6 +233,8 @@ FROM devel AS collect
 RUN --mount=source=collect,target=/mnt/collect \
     --mount=from=bazel-download,source=/download,target=/mnt/sources/bazel \
     --mount=from=tensorflow-download,source=/download,target=/mnt/sources/tensorflow \
+    --mount=from=final-base,source=/opt/venv,target=/mnt/venv \
+    --mount=from=preflight,source=/repositories,target=/mnt/repositories/preflight \
     --mount=from=tensorflow,source=/out,target=/mnt/wheels/tensorflow \
     python /mnt/collect/collect.py builders_gcc=/usr/bin/gcc
 
@@ -243,5 +247,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow
-LABEL jetforge.recipe="sha256:bd1ab572bdd5780432e28d520f425e3b4239eab7450bbfc45edc878cde65f5f4"
+LABEL jetforge.recipe="sha256:851b08f9a8dbf35198e8faed3b882590bb575b302eb94e7550b5915c050dbb6a"
 COPY --from=collect /wheels /wheels

@@ -7,6 +7,8 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm/v7 balenalib/rpi-raspbian:buster AS system
 ENV LANG=C.UTF-8
+RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 # Tried on a child first: QEMU hangs for good when a container's first process crashes.
 RUN QEMU_CPU=cortex-a7 /bin/true || \
     { echo "error: the base image does not run on an armv7l" && exit 1; }
@@ -237,6 +239,8 @@ FROM devel AS collect
 RUN --mount=source=collect,target=/mnt/collect \
     --mount=from=bazel-download,source=/download,target=/mnt/sources/bazel \
     --mount=from=tensorflow-download,source=/download,target=/mnt/sources/tensorflow \
+    --mount=from=final-base,source=/opt/venv,target=/mnt/venv \
+    --mount=from=preflight,source=/repositories,target=/mnt/repositories/preflight \
     --mount=from=tensorflow,source=/out,target=/mnt/wheels/tensorflow \
     python /mnt/collect/collect.py builders_gcc=/usr/bin/gcc
 
@@ -249,5 +253,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow
-LABEL jetforge.recipe="sha256:0e1ebf8a63cd82d1962811a89b2703700ed5e16b8f1f3317666b3ebbdbd6d64c"
+LABEL jetforge.recipe="sha256:34e17c1e036e405027f730d9de6b31023a192e8cb6dc66fab08dfbd06170116c"
 COPY --from=collect /wheels /wheels

@@ -7,6 +7,8 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvcr.io/nvidia/l4t-jetpack:r35.4.1 AS system
 ENV LANG=C.UTF-8
+RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
@@ -330,6 +332,9 @@ RUN --mount=source=collect,target=/mnt/collect \
     --mount=from=addons-download,source=/download,target=/mnt/sources/addons \
     --mount=from=bazel-download,source=/download,target=/mnt/sources/bazel \
     --mount=from=tensorflow-download,source=/download,target=/mnt/sources/tensorflow \
+    --mount=from=final-base,source=/opt/venv,target=/mnt/venv \
+    --mount=from=preflight,source=/repositories,target=/mnt/repositories/preflight \
+    --mount=from=addons-preflight,source=/repositories,target=/mnt/repositories/addons-preflight \
     --mount=from=tensorflow,source=/out,target=/mnt/wheels/tensorflow \
     --mount=from=addons,source=/out,target=/mnt/wheels/addons \
     python /mnt/collect/collect.py gcc=/usr/bin/gcc nvcc=/usr/local/cuda/bin/nvcc
@@ -343,5 +348,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow addons
-LABEL jetforge.recipe="sha256:31d2163b0a8a7fb7840e19533194e123718a6e863c98f61fd408296ec9bfd8e9"
+LABEL jetforge.recipe="sha256:d1e37f6b3d14b583dbe06709c8adcf07fd2321b4b8f9c02633b061c8bbe04968"
 COPY --from=collect /wheels /wheels

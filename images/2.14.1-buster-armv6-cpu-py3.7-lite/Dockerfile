@@ -7,6 +7,8 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm/v6 balenalib/rpi-raspbian:buster AS system
 ENV LANG=C.UTF-8
+RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 # Tried on a child first: QEMU hangs for good when a container's first process crashes.
 RUN QEMU_CPU=arm1176 /bin/true || \
     { echo "error: the base image does not run on an armv6l" && exit 1; }
@@ -122,6 +124,7 @@ RUN --mount=from=sysroot,target=/sysroot \
     --mount=type=secret,id=ca-bundle \
     FLAGS='-mcpu=arm1176jzf-s -mfpu=vfp' \
     PROCESSOR=armv6 \
+    PROJECT=tensorflow/lite \
     TRIPLE=arm-linux-gnueabihf \
     bash /jetforge/lite/configure.sh \
         -DTFLITE_ENABLE_XNNPACK=OFF \
@@ -157,6 +160,7 @@ RUN --mount=from=checked,target=/mnt/checked \
 FROM devel AS collect
 RUN --mount=source=collect,target=/mnt/collect \
     --mount=from=tensorflow-download,source=/download,target=/mnt/sources/tensorflow \
+    --mount=from=final-base,source=/opt/venv,target=/mnt/venv \
     --mount=from=tensorflow,source=/out,target=/mnt/wheels/tensorflow \
     python /mnt/collect/collect.py clang=clang
 
@@ -169,5 +173,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh lite
-LABEL jetforge.recipe="sha256:763f5f24372a07881e6b80d4e1a3b80e6f694da5144df6b6be3667d2480c8cb1"
+LABEL jetforge.recipe="sha256:2978f4e1b65cd23c549f240f1480bdc5e1d0819bfc37bcc6f1dc1f82737999b8"
 COPY --from=collect /wheels /wheels

@@ -7,6 +7,8 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvcr.io/nvidia/l4t-jetpack:r36.3.0 AS system
 ENV LANG=C.UTF-8
+RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
@@ -328,6 +330,9 @@ RUN --mount=source=collect,target=/mnt/collect \
     --mount=from=addons-download,source=/download,target=/mnt/sources/addons \
     --mount=from=bazel-download,source=/download,target=/mnt/sources/bazel \
     --mount=from=tensorflow-download,source=/download,target=/mnt/sources/tensorflow \
+    --mount=from=final-base,source=/opt/venv,target=/mnt/venv \
+    --mount=from=preflight,source=/repositories,target=/mnt/repositories/preflight \
+    --mount=from=addons-preflight,source=/repositories,target=/mnt/repositories/addons-preflight \
     --mount=from=tensorflow,source=/out,target=/mnt/wheels/tensorflow \
     --mount=from=addons,source=/out,target=/mnt/wheels/addons \
     python /mnt/collect/collect.py gcc=/usr/bin/gcc nvcc=/usr/local/cuda/bin/nvcc
@@ -341,5 +346,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow addons
-LABEL jetforge.recipe="sha256:03480195343d05a96cff0632ac3672b48ad2b8d4a1da9241f3dd67f6a7ece105"
+LABEL jetforge.recipe="sha256:d18a062bc153deb448c66c7674d5759d4518549b82cfd7108af175b2b33ef7a5"
 COPY --from=collect /wheels /wheels

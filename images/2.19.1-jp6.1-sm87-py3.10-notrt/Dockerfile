@@ -7,6 +7,8 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvcr.io/nvidia/l4t-jetpack:r36.4.0 AS system
 ENV LANG=C.UTF-8
+RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
@@ -261,6 +263,8 @@ RUN --mount=source=collect,target=/mnt/collect \
     --mount=from=bazel-download,source=/download,target=/mnt/sources/bazel \
     --mount=from=compiler-key-download,source=/download,target=/mnt/sources/compiler-key \
     --mount=from=tensorflow-download,source=/download,target=/mnt/sources/tensorflow \
+    --mount=from=final-base,source=/opt/venv,target=/mnt/venv \
+    --mount=from=preflight,source=/repositories,target=/mnt/repositories/preflight \
     --mount=from=tensorflow,source=/out,target=/mnt/wheels/tensorflow \
     python /mnt/collect/collect.py gcc=/usr/lib/llvm-17/bin/clang nvcc=/usr/local/cuda/bin/nvcc
 
@@ -273,5 +277,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow
-LABEL jetforge.recipe="sha256:17b18b0d23e962f056971461d17314b4fe207829bc8caaccdebe4be87c0a47a1"
+LABEL jetforge.recipe="sha256:36c82ad3cbb632490da5f671bb0ebe412a8e8b6e05730511e87c8e7254d39297"
 COPY --from=collect /wheels /wheels

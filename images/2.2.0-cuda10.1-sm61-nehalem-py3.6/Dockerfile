@@ -7,6 +7,8 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/amd64 nvcr.io/nvidia/cuda:10.1-cudnn7-devel-ubuntu18.04 AS system
 ENV LANG=C.UTF-8
+RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
@@ -268,6 +270,9 @@ RUN --mount=source=collect,target=/mnt/collect \
     --mount=from=addons-download,source=/download,target=/mnt/sources/addons \
     --mount=from=bazel-download,source=/download,target=/mnt/sources/bazel \
     --mount=from=tensorflow-download,source=/download,target=/mnt/sources/tensorflow \
+    --mount=from=final-base,source=/opt/venv,target=/mnt/venv \
+    --mount=from=preflight,source=/repositories,target=/mnt/repositories/preflight \
+    --mount=from=addons-preflight,source=/repositories,target=/mnt/repositories/addons-preflight \
     --mount=from=tensorflow,source=/out,target=/mnt/wheels/tensorflow \
     --mount=from=addons,source=/out,target=/mnt/wheels/addons \
     python /mnt/collect/collect.py gcc=/usr/bin/gcc nvcc=/usr/local/cuda/bin/nvcc
@@ -283,5 +288,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=ca-bundle \
     EMULATED_AS=Nehalem \
     bash /mnt/final/install.sh tensorflow addons
-LABEL jetforge.recipe="sha256:04edf71680c8189ef25add32e40df79f97e332891dca900e7e20f8be3dd0e44c"
+LABEL jetforge.recipe="sha256:8bb84d75282e760fccce9bc42c646c9898432b6f0ab4a6dd392083e0e54fe35d"
 COPY --from=collect /wheels /wheels

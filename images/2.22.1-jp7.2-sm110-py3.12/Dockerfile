@@ -7,6 +7,8 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvidia/cuda:13.2.1-cudnn-devel-ubuntu24.04 AS system
 ENV LANG=C.UTF-8
+RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN rm -rf /usr/local/cuda/compat /usr/local/cuda/compat_orin
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
@@ -245,6 +247,8 @@ FROM devel AS collect
 RUN --mount=source=collect,target=/mnt/collect \
     --mount=from=bazel-download,source=/download,target=/mnt/sources/bazel \
     --mount=from=tensorflow-download,source=/download,target=/mnt/sources/tensorflow \
+    --mount=from=final-base,source=/opt/venv,target=/mnt/venv \
+    --mount=from=preflight,source=/repositories,target=/mnt/repositories/preflight \
     --mount=from=tensorflow,source=/out,target=/mnt/wheels/tensorflow \
     python /mnt/collect/collect.py gcc=/usr/lib/llvm-18/bin/clang nvcc=/usr/local/cuda/bin/nvcc
 
@@ -257,5 +261,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow
-LABEL jetforge.recipe="sha256:b785e23016310efc181c5a12b0a3d80855705dd2f7492a819cfe84474cbc1704"
+LABEL jetforge.recipe="sha256:af672b5066ffb7cd13a84cf67720df9e75cbfaf2b9ee4edad94c7b3285acdc6a"
 COPY --from=collect /wheels /wheels

@@ -7,6 +7,8 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvcr.io/nvidia/l4t-base:r32.5.0 AS system
 ENV LANG=C.UTF-8
+RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
@@ -364,6 +366,9 @@ RUN --mount=source=collect,target=/mnt/collect \
     --mount=from=bazel-download,source=/download,target=/mnt/sources/bazel \
     --mount=from=cuda-key-download,source=/download,target=/mnt/sources/cuda-key \
     --mount=from=tensorflow-download,source=/download,target=/mnt/sources/tensorflow \
+    --mount=from=final-base,source=/opt/venv,target=/mnt/venv \
+    --mount=from=preflight,source=/repositories,target=/mnt/repositories/preflight \
+    --mount=from=addons-preflight,source=/repositories,target=/mnt/repositories/addons-preflight \
     --mount=from=dependencies,source=/out,target=/mnt/wheels/dependencies \
     --mount=from=tensorflow,source=/out,target=/mnt/wheels/tensorflow \
     --mount=from=addons,source=/out,target=/mnt/wheels/addons \
@@ -378,5 +383,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow addons
-LABEL jetforge.recipe="sha256:d549dbd8c4404493bc3f9c72c6e6abfcc8ac8d6576b970de414946690b971e32"
+LABEL jetforge.recipe="sha256:667cecd0a4d3f97dfba4acff20b8fa29d979e67c655df3e84063786d57c4286e"
 COPY --from=collect /wheels /wheels

@@ -7,6 +7,8 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvcr.io/nvidia/l4t-base:r32.7.1 AS system
 ENV LANG=C.UTF-8
+RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
@@ -348,6 +350,9 @@ RUN --mount=source=collect,target=/mnt/collect \
     --mount=from=bazel-download,source=/download,target=/mnt/sources/bazel \
     --mount=from=cuda-key-download,source=/download,target=/mnt/sources/cuda-key \
     --mount=from=tensorflow-download,source=/download,target=/mnt/sources/tensorflow \
+    --mount=from=final-base,source=/opt/venv,target=/mnt/venv \
+    --mount=from=preflight,source=/repositories,target=/mnt/repositories/preflight \
+    --mount=from=addons-preflight,source=/repositories,target=/mnt/repositories/addons-preflight \
     --mount=from=tensorflow,source=/out,target=/mnt/wheels/tensorflow \
     --mount=from=addons,source=/out,target=/mnt/wheels/addons \
     python /mnt/collect/collect.py gcc=/usr/bin/gcc-8 nvcc=/usr/local/cuda/bin/nvcc
@@ -361,5 +366,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow addons
-LABEL jetforge.recipe="sha256:029204e16594cb76d17e255574ef6c7609c49eaf2fa577e5af91d654ef07d96a"
+LABEL jetforge.recipe="sha256:3eb33a5b4e62ed5376a15eb556ef64a262b3495674d7e1302d92afcd5ff7a669"
 COPY --from=collect /wheels /wheels

@@ -34,7 +34,7 @@ def library(request, image, tmp_path):
 
 
 def test_dist_holds_both_wheels_and_what_installs_them(image):
-    assert set(delivered(DIST)) == {*WHEELS, "constraints.txt", "manifest.json"}
+    assert set(delivered(DIST)) == {*WHEELS, "constraints.txt", "manifest.json", "sbom.cdx.json"}
 
 
 def test_wheel_holds_aarch64_code(library):

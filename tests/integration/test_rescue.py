@@ -98,7 +98,7 @@ def test_flags_packages_and_the_c_library(testbed, inputs, make, nonce):
     assert "./include/tensorflow/c/c_api.h" in run("tar", "-tf", make.out / archive["file"])
     # The wheel's build compiled all of it, so only the packing is left to do.
     log = make.log.read_text()
-    step = re.search(r"(#\d+) \[libtensorflow 2/3\]", log)[1]
+    step = re.search(r"(#\d+) \[libtensorflow 2/2\]", log)[1]
     assert re.search(rf"{step} \S+ INFO: \d+ processes: (\d+ internal, )?1 local\.", log)
 
 

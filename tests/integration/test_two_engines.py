@@ -1,8 +1,6 @@
 """Real builds that move from the testbed's engine to a second one, which starts empty."""
 
-import os
 import signal
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
@@ -12,7 +10,7 @@ from tests.integration.test_resuming import wait_until, with_steps
 from tests.rehearsal.base import ARM64
 from tests.rehearsal.inputs import Inputs
 from tests.rehearsal.testbed import Testbed
-from tests.unit.conftest import delivered
+from tests.unit.conftest import JETFORGE, delivered
 
 pytestmark = pytest.mark.slow
 
@@ -32,7 +30,9 @@ def test_round_that_runs_out_of_time_is_carried_on_by_another_engine(
     gates.mkdir()
     variables = {"ADDONS": 0, "REGISTRY": testbed.registry, "CACHE_DIR": make.folder / "a, b"}
     variables["REPOSITORY"] = f"{testbed.registry}/rounds-{nonce}"
-    command = ["bash", "ci/build-round.sh", "1h", *make.command("image", inputs, **variables)[2:]]
+    variables = inputs.write(make.folder) | {"OUT": make.out} | variables
+    flags = (f"--{name.lower().replace('_', '-')}={value}" for name, value in variables.items())
+    command = [JETFORGE, "ci-round", "--minutes=60", "--no-disk-check", *flags]
 
     def runs():
         return [testbed.requests().count(f"/{nonce}/ran{number}") for number in range(1, 6)]
@@ -40,9 +40,8 @@ def test_round_that_runs_out_of_time_is_carried_on_by_another_engine(
     first = make.start(command)
     try:
         wait_until(lambda: runs()[1], first)
-        # The alarm is how `timeout` learns that its hour is over.
-        [timeout] = Path(f"/proc/{first.pid}/task/{first.pid}/children").read_text().split()
-        os.kill(int(timeout), signal.SIGALRM)
+        # The alarm is how a round learns that its hour is over.
+        first.send_signal(signal.SIGALRM)
         output = first.communicate()[0]
     finally:
         for number in (2, 4, 5):
@@ -53,6 +52,10 @@ def test_round_that_runs_out_of_time_is_carried_on_by_another_engine(
     second = make.start(command, other.environment)
     output = second.communicate()[0]
     assert (second.returncode, "Pushed" in output, runs()) == (0, True, [1, 2, 1, 1, 1]), output
+
+    spare = make.start(command, {"DOCKER_HOST": f"unix://{make.folder}/none.sock"})
+    output = spare.communicate()[0]
+    assert (spare.returncode, "Nothing to build" in output) == (0, True), output
 
 
 def test_rehearsal_image_is_pushed_then_pulled_and_reused(testbed, other, registries, make, nonce):

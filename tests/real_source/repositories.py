@@ -92,7 +92,7 @@ def build_file(targets, library):
         if PLAIN_FILE.match(name):
             lines.append(f'exports_files(["{name}"])\n')
         elif name == "friends":
-            lines.append('package_group(name = "friends", packages = ["public"])\n')
+            lines.append('package_group(name = "friends", packages = ["//..."])\n')
         else:
             lines.append(f'empty(name = "{name}", deps = {deps})\n')
     return "".join(lines)

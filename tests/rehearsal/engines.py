@@ -42,6 +42,17 @@ def spare_engine(testbed):
 
 
 @contextmanager
+def engine_without_network(testbed):
+    """In a network namespace that has not even loopback, so that it reaches no registry."""
+    with beside(testbed) as spare:
+        (spare.folder / "dockerd.json").write_text(json.dumps(engine_settings(spare.folder)))
+        command = ["unshare", "--net", "dockerd", "--config-file", spare.folder / "dockerd.json"]
+        with serving(command, spare.folder / "dockerd.log", str(spare.socket)):
+            spare.docker("info")
+            yield spare
+
+
+@contextmanager
 def newest_docker(testbed, containerd_store, launcher=(), **more_settings):
     """Debian unstable's, with its client and buildx."""
     root = newest_docker_files(testbed)

@@ -7,7 +7,17 @@ from tests.unit.conftest import CHECKOUT
 
 PACKAGE = CHECKOUT / "generator/jetforge"
 LAYERS = (
-    *("cli", "building", "delivery", "runs", "inputs", "rendering", "wheels", "host", "planning"),
+    *(
+        "cli",
+        "building publishing",
+        "delivery",
+        "runs",
+        "inputs",
+        "rendering",
+        "wheels",
+        "host",
+        "planning",
+    ),
     *("spec", "catalog", "engine registry diagnosis", "support"),
 )
 DEPTHS = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}

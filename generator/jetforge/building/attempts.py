@@ -35,7 +35,7 @@ def run_buildkit(
 ) -> None:
     plan, options, say = prebuilt.plan, prebuilt.options, prebuilt.reporter.message
     texts = secret_texts(options.ca_bundle, LOG_FOLDER=plan.tag) | remote_secrets(plan, options)
-    buildkit, context = BuildKit(), Path("build", plan.tag)
+    buildkit, context = BuildKit(), Path("build", plan.tag + "-fetched" * bool(plan.store))
     told: set[str] = set()
     arguments = build_arguments(plan, options)
     if options.preflight:

@@ -10,7 +10,7 @@ from jetforge.support.errors import BadInput
 from jetforge.support.ledger import LEDGER, Ledger
 
 BUILD = Path("build")
-# As building/order.py names them, by their date and time.
+# As building/log.py names them, by their date and time.
 LOGS = f"logs/*-{'[0-9]' * 8}-{'[0-9]' * 6}.log"
 
 

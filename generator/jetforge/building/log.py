@@ -6,8 +6,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from jetforge.diagnosis.findings import Diagnosis, diagnose
+from jetforge.planning.plan import Plan
+from jetforge.spec.options import BuildOptions
 from jetforge.support.errors import BadInput
 from jetforge.support.journal import Journal
+
+
+def log_path(plan: Plan, options: BuildOptions) -> Path:
+    return options.log or Path(f"build/logs/{plan.tag}-{time.strftime('%Y%m%d-%H%M%S')}.log")
 
 
 class BuildLog(Journal):

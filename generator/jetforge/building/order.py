@@ -6,9 +6,11 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from jetforge.building import offline
 from jetforge.building.arguments import remote_secrets
 from jetforge.building.attempts import run_buildkit
 from jetforge.building.distdir import files_in
+from jetforge.building.log import log_path
 from jetforge.building.readiness import require_host
 from jetforge.building.reuse import reuse
 from jetforge.delivery.extraction import from_engine
@@ -38,13 +40,16 @@ class Outcome(NamedTuple):
 
 
 def build(prebuilt: Prebuilt, command_for: CommandFor) -> Outcome:
-    plan, options = prebuilt.plan, prebuilt.options
     _check_options(prebuilt)
+    prebuilt.options = prebuilt.options.without_network_if_offline()
+    plan, options = prebuilt.plan, prebuilt.options
     out, image = wheels_folder(options.out, plan.tag), _image_name(prebuilt)
-    log = options.log or Path(f"build/logs/{plan.tag}-{time.strftime('%Y%m%d-%H%M%S')}.log")
+    log = log_path(plan, options)
     if options.detach and not (options.registry or options.no_build):
         # Check before detaching, so that the error reaches the terminal.
         require_host(prebuilt, lambda _: None)
+        if options.offline:
+            offline.require_whole(plan, options.offline, prebuilt.reporter)
     identity = (current_engine()[1], prebuilt.expected.digest, image, str(options.preflight))
     run = run_of(plan.tag, *identity)
     follow = f"Follow it:  {as_command('logs', run.name, follow=True)}"
@@ -83,6 +88,9 @@ def _build_anew(
             run.update(failed_stage=step.stage, steps_left=int(total) - int(done))
 
     jobs = require_host(prebuilt, reporter.message)
+    if options.offline:
+        plan = offline.supplied(prebuilt.plan, options.offline, reporter)
+        prebuilt = Prebuilt(plan, options, reporter)
     run_buildkit(prebuilt, image, jobs, log, on_step, command_for)
     if options.preflight:
         return Outcome(f"Preflight passed in {reporter.elapsed()}.")
@@ -92,7 +100,7 @@ def _build_anew(
     reporter.message(f"Copying the wheels to {out}.")
     # Verified only afterwards, so that a long build's wheels arrive even if they are wrong.
     delivery = from_engine(image, out, prebuilt.expected._replace(must_verify=False))
-    report = verify(list(delivery.wheels), target_of(prebuilt.plan.target))
+    report = verify([*delivery.wheels, *delivery.archives], target_of(prebuilt.plan.target))
     if not report.ok:
         raise Unfit(report, f"They are kept in {out}, and in the image {image}.")
     return Outcome(f"Built {image} in {reporter.elapsed()}.", delivery._replace(report=report))
@@ -145,4 +153,6 @@ def _facts(prebuilt: Prebuilt, out: Path, log: Path) -> Facts:
         network=options.network,
         ca_bundle=str(options.ca_bundle) if options.ca_bundle else None,
         host_compilers=options.host_compilers,
+        offline=str(options.offline) if options.offline else None,
+        pins=prebuilt.plan.pins,
     )

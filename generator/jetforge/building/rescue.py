@@ -9,6 +9,7 @@ from pathlib import Path
 
 from docker.errors import APIError
 
+from jetforge.building import offline
 from jetforge.building.arguments import build_arguments
 from jetforge.engine import mounts
 from jetforge.engine.buildkit import BuildKit
@@ -18,6 +19,7 @@ from jetforge.engine.output import BuildOutput, Reporter
 from jetforge.host.network import proxy_variables
 from jetforge.host.secrets import secret_arguments, secret_files, secret_texts
 from jetforge.inputs.planning import plan_for
+from jetforge.planning.pins import fits, with_pins
 from jetforge.planning.plan import Plan
 from jetforge.registry.reference import tagged
 from jetforge.rendering.context import Files, render_context
@@ -40,7 +42,7 @@ def open_shell(
     stage, steps_left = options.stage, None
     if failed:
         typed = options.model_dump(exclude_defaults=True)
-        recorded = failed.model_dump(include={"ca_bundle", "network", "host_compilers"})
+        recorded = failed.model_dump(include={"ca_bundle", "network", "host_compilers", "offline"})
         options = BuildOptions.model_validate(recorded | typed)
         plan = plan or _recorded_plan(failed, reporter)
         if not stage:
@@ -50,6 +52,8 @@ def open_shell(
             "no failed step of such a build is on record",
             "With spec options, STAGE=tensorflow or --stage tensorflow opens any stage.",
         )
+    if options.offline:
+        plan = offline.supplied(plan, options.offline, reporter)
     image = str(tagged(options.repository, f"shell-{os.urandom(4).hex()}"))
     reporter.message(f"Opening the stage {stage} of {plan.tag}, with a copy of its cache.")
     files = render_context(plan).files
@@ -72,7 +76,8 @@ def _recorded_plan(failed: Facts, reporter: Reporter) -> Plan:
         os.chdir(failed.folder)  # The paths in its spec start there.
     except OSError as error:
         raise BadInput(f"that build ran in {failed.folder}: {error.strerror}") from error
-    return plan_for(spec_of([of_options(failed.spec)]), reporter.message)
+    plan = plan_for(spec_of([of_options(failed.spec)]), reporter.message)
+    return with_pins(plan, failed.pins) if failed.pins and fits(plan, failed.pins) else plan
 
 
 def _build(plan: Plan, files: Files, image: str, options: BuildOptions, reporter: Reporter) -> None:

@@ -143,6 +143,7 @@ class Platform(JetPacks):
     cuda_sources: dict[Name, AptSource] = {}
     apt_lines: tuple[Line, ...] = ()  # In place of the base image's apt sources.
     python_packages: tuple[Word, ...] = ()  # From apt. Such a system runs no bazel.
+    lite_flags: tuple[Word, ...] | None = None  # In place of those for its architecture.
     emulated_cpu: Word | None = None  # QEMU_CPU.
     cross: Cross | None = None
     warning: str | None = None
@@ -201,6 +202,11 @@ class TensorFlowBuild(Table):
     probes: tuple[Word, ...] = ()  # Targets that preflight compiles.
     tensorrt_probes: tuple[Word, ...] = ()
     why_no_c_library: str | None = None
+    # For the C++ library and its headers. Without any, the wheel has them.
+    cc_targets: tuple[Word, ...] = (
+        "//tensorflow:libtensorflow_cc.so",
+        "//tensorflow:install_headers",
+    )
     cuda: Variant = Variant()
     cpu: Variant = Variant()
 

@@ -37,7 +37,7 @@ def in_turn(builds: Builds, run: Run) -> None:
     firsts: dict[object, str] = {}
     try:
         for name, options in builds.items():
-            first = firsts.setdefault(_work_of(options), name)
+            first = firsts.setdefault(work_of(options), name)
             summary[name] = "interrupted"
             if first != name and (codes[first] or builds[first].how.out == options.how.out):
                 codes[name] = codes[first]
@@ -57,7 +57,8 @@ def in_turn(builds: Builds, run: Run) -> None:
         raise _failure(problem, codes[failed[0]])
 
 
-def _work_of(options: SpecOptions) -> object:
+def work_of(options: SpecOptions) -> object:
+    """Equal for two builds of which one is enough."""
     how = options.how.model_copy(update={"out": None, "log": None, "jobs": None})
     return render_context(options.plan()).digest, how
 

@@ -33,6 +33,13 @@ COMMANDS = {
         "push:push": "--tf 2.8.0 --registry registry.example/team",
         "pull:pull": "--tf 2.8.0 --registry registry.example/team",
     },
+    "For a team": {
+        "lock:lock": "--build camera --update",
+        "fetch:fetch": "--all --out offline",
+        "index:index": "dist --out index --url https://wheels.example",
+        "ci:ci_matrix": "",
+        "ci:ci_round": "--build camera --minutes 270",
+    },
     "Repair and tidy": {
         "diagnose:diagnose": "build.log",
         "shell:shell": "--tf 2.8.0 --stage tensorflow",
@@ -51,7 +58,7 @@ app = typer.Typer(
 for heading, commands in COMMANDS.items():
     for command, arguments in commands.items():
         function = resolve_name(f"jetforge.cli.{command}")
-        name = function.__name__.removesuffix("_builds")
+        name = function.__name__.removesuffix("_builds").replace("_", "-")
         example = f"\b\nExample:\n  jetforge {name} {arguments}"
         app.command(name, cls=Command, rich_help_panel=heading, epilog=example)(function)
 

@@ -10,6 +10,7 @@ KINDS = {
     "bootstrap": "bazel itself, for one base image",
     "compile": "what one toolchain compiled, and bazel's downloads",
     "downloads": "source archives",
+    "fetched": "an unfinished fetch, or an offline folder's copy",
     "logs": "bazel's output, on its way to the log",
     "pip": "Python packages, for one base image",
 }

@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -11,6 +12,7 @@ from pydantic.fields import FieldInfo
 from jetforge.cli.all_builds import Builds, Run
 from jetforge.cli.spec_options import SPEC_FIELDS, SpecOptions
 from jetforge.spec.commands import SPLIT, Invocation
+from jetforge.spec.lock import Lock
 from jetforge.spec.options import BuildOptions, option, switch
 from jetforge.spec.project import NAME, Project, find_project
 from jetforge.support.errors import BadInput
@@ -21,11 +23,16 @@ PROJECT_FIELDS: dict[str, FieldInfo] = {
     "all": switch("Each of its builds."),
     "no_project": switch(f"Leave {NAME} unread."),
 }
+# The build options of the commands that run the first stages.
+GATHERING = ("jobs", "ca_bundle", "network", "log", "cache_dir", "distdir", "host_compilers")
 REPEATABLE = {*SPLIT, "sha256", "catalog", "spec"}
 
 
 def takes_spec(
-    *build_options: str, for_all: Callable[[Builds, Run], None] | None = None
+    *build_options: str,
+    for_all: Callable[[Builds, Run], None] | None = None,
+    all_by_default: bool = False,
+    obeys_lock: bool = True,
 ) -> Callable[[Command], Command]:
     """The command's first parameter gets the spec's options, and these build options."""
     choosers = {name: field for name, field in PROJECT_FIELDS.items() if for_all or name != "all"}
@@ -38,10 +45,15 @@ def takes_spec(
             typed = {name: values.pop(name) for name in fields}
             others = {name: typed[name] for name in build_options if typed[name] is not None}
             others |= {name.removeprefix("as_"): values[name] for name in values if values[name]}
-            invocation = Invocation(command.__name__, others)
+            invocation = Invocation(command.__name__.replace("_", "-"), others)
             project = _project(chosen)
-            options = functools.partial(SpecOptions, typed, invocation, project)
-            if for_all and project and "all" in chosen:
+            lock = Lock(project.file.parent if project else Path())
+            options = functools.partial(
+                SpecOptions, typed, invocation, project, lock=lock, obeys_lock=obeys_lock
+            )
+            is_plain = not chosen and all(typed[name] in (None, []) for name in SPEC_FIELDS)
+            is_all = "all" in chosen or (all_by_default and is_plain)
+            if for_all and project and project.builds and is_all:
                 builds = {name: options(name, is_one_of_all=True) for name in project.builds}
                 for_all(builds, functools.partial(command, **values))
             else:

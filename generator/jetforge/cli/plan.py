@@ -6,6 +6,7 @@ from jetforge.cli.all_builds import Builds, Run, plan_all
 from jetforge.cli.flags import takes_spec
 from jetforge.cli.spec_options import SpecOptions
 from jetforge.host.estimate import Estimate, estimate, this_host
+from jetforge.planning.parts.libraries import LIBRARIES
 from jetforge.planning.plan import Plan
 from jetforge.spec.commands import in_users_terms
 from jetforge.spec.layers import OPTIONS
@@ -75,8 +76,9 @@ def _print_plan(plan: Plan) -> None:
     rows += [("apt package", name, "yours") for name in plan.apt_packages]
     if summary["cxx11_abi"] is not None:
         rows.append(("C++11 ABI", "yes" if summary["cxx11_abi"] else "no", "from your image"))
-    if summary["libtensorflow"]:
-        rows.append(("C library", "libtensorflow", "asked for"))
+    rows += [(title, "yes", "asked for") for key, (title, _) in LIBRARIES.items() if summary[key]]
+    if plan.pins:
+        rows.append(("Lock", "jetforge.lock", "pins the base image, downloads and packages"))
     rows.append(("Tag", plan.tag, ""))
     for name, value, reason in rows:
         _print_row(name, value, reason)

@@ -8,14 +8,17 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
+from jetforge.building.offline import restore_image
 from jetforge.catalog.loading import load_catalog
 from jetforge.cli import report
 from jetforge.inputs.planning import CatalogLoader, plan_for
+from jetforge.planning.pins import fits, misfits, with_pins
 from jetforge.planning.plan import Plan
 from jetforge.planning.resolve import Refusal
 from jetforge.planning.supplied import ExistingWheel
 from jetforge.spec.commands import SPLIT, Invocation
 from jetforge.spec.layers import Layer, merged, of_options, of_spec_file, spec_of
+from jetforge.spec.lock import Lock
 from jetforge.spec.model import Spec, split_project
 from jetforge.spec.options import BuildOptions, option, switch
 from jetforge.spec.project import Project
@@ -34,6 +37,7 @@ LACKS = {
     "tensorrt": "TensorRT",
     "addons": "Addons",
     "libtensorflow": "the C library",
+    "libtensorflow_cc": "the C++ library as an archive",
     "bazel_flags": "your flags",
     "patches": "your patches",
 }
@@ -49,13 +53,18 @@ class SpecOptions:
         project: Project | None = None,
         build: str | None = None,
         is_one_of_all: bool = False,
+        lock: Lock | None = None,
+        obeys_lock: bool = True,
     ) -> None:
         typed = {name: value for name, value in values.items() if value not in (None, [])}
         self._typed = {name: typed.pop(name) for name in SPEC_FIELDS if name in typed}
         self.names_a_build = bool(self._typed or build)
         if project and len(project.builds) == 1:
             build = build or next(iter(project.builds))
-        self._project, self._build = project, build
+        self._project, self.build = project, build
+        self.lock, self._obeys_lock = lock, obeys_lock
+        # Whether the options make it another build than any of the project's.
+        self.changes_the_project = bool(self._typed or not project)
         self._stored = project.layers(build) if project else ()
         # Beneath a folder that was typed for all.
         self.subfolder = build if build and is_one_of_all else ""
@@ -97,12 +106,17 @@ class SpecOptions:
 
     def plan(self, load: CatalogLoader = load_catalog) -> Plan:
         project = self._project
-        is_chosen = self._build or spec_of(self._given).names_tensorflow
+        is_chosen = self.build or spec_of(self._given).names_tensorflow
         if project and project.builds and not is_chosen:
             choose = "Name one with BUILD=NAME or --build NAME."
             raise BadInput(f"{project.file} has several builds", choose, listed(project.builds))
+        if self._plan:
+            return self._plan
+        spec = self.spec()
+        if self.how.offline and spec.tf_from_image:
+            restore_image(self.how.offline, spec.tf_from_image)
         try:
-            self._plan = self._plan or plan_for(self.spec(), report.note, load)
+            self._plan = self._locked(plan_for(spec, report.note, load))
         except Refusal as refusal:
             ways_out = []
             for title, spec in refusal.alternatives:
@@ -112,6 +126,23 @@ class SpecOptions:
                 ways_out.append("FORCE=1 or --force turns this into warnings.")
             raise Incompatible(str(refusal), *ways_out) from refusal
         return self._plan
+
+    def name_in_lock(self, plan: Plan) -> str:
+        return plan.tag if self.changes_the_project else self.build or plan.tag
+
+    def _locked(self, plan: Plan) -> Plan:
+        if not (self.lock and self._obeys_lock) or (builds := self.lock.builds) is None:
+            return plan
+        name = self.name_in_lock(plan)
+        for pins in (builds.get(name), *builds.values()):
+            if pins and fits(plan, pins):
+                return with_pins(plan, pins)
+        if self.changes_the_project:
+            warning = f"{self.lock.file} has no build with these options, so nothing is pinned."
+            return plan._replace(warnings=(*plan.warnings, warning))
+        problems = misfits(plan, builds[name]) if name in builds else ["It lacks that build."]
+        way_out = "Run `make lock` to update it. That keeps the pins of the other builds."
+        raise BadInput(f"{self.lock.file} no longer fits the build {name}", *problems, way_out)
 
     def offers(self, wheels: Iterable[ExistingWheel]) -> Iterator[str]:
         for wheel in wheels:

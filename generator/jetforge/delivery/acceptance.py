@@ -39,7 +39,8 @@ def accept(
     if unlisted := [name for name in folder.wheels if name not in manifest.checksums]:
         problem = f"the wheels of {image} include {unlisted[0]}, which this recipe did not build"
         raise VerificationFailed(problem, _way_out(image))
-    return require_fit(list(folder.wheels.values()), expected.plan, image)
+    archives = (folder.files[archive.file] for archive in manifest.archives)
+    return require_fit([*folder.wheels.values(), *archives], expected.plan, image)
 
 
 def difference(plan: Plan, theirs: Record) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from jetforge.delivery.acceptance import require_fit
 from jetforge.delivery.prebuilt import Prebuilt
+from jetforge.delivery.sbom import INVENTORY, SBOM
 from jetforge.engine import containers
 from jetforge.engine.connection import connect
 from jetforge.engine.output import Reporter
@@ -22,7 +23,13 @@ from jetforge.support.resources import script
 from jetforge.support.staging import staged
 from jetforge.support.text import printable
 
-SCRIPTS = ("common/setup.sh", "bundle/gather.sh", "bundle/repack.py")
+SCRIPTS = (
+    "common/setup.sh",
+    "common/pip.sh",
+    "common/debs.sh",
+    "bundle/gather.sh",
+    "bundle/repack.py",
+)
 
 
 def write_bundle(prebuilt: Prebuilt, out: Path) -> Path:
@@ -32,9 +39,12 @@ def write_bundle(prebuilt: Prebuilt, out: Path) -> Path:
         folder = staging / f"jetforge-{plan.tag}"
         # Accepts the image. What goes into the bundle is gathered afresh.
         image, _ = prebuilt.require_local(folder)
+        sbom = (folder / SBOM).read_bytes()
         shutil.rmtree(folder)
         reporter.message(f"Gathering the packages of {image}.")
         _gather(image, folder, prebuilt.options, reporter)
+        (folder / SBOM).write_bytes(sbom)
+        (folder / INVENTORY).unlink(missing_ok=True)
         wheels = sorted(folder.glob("wheels/*.whl"))
         require_fit(wheels, plan, image)
         reporter.message(f"Verified {len(wheels)} wheels. Packing them.")

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from jetforge.delivery.acceptance import Expected, accept
 from jetforge.delivery.folder import Folder
-from jetforge.delivery.manifest import manifest_in, read_manifest
+from jetforge.delivery.manifest import Manifest, manifest_in, read_manifest
+from jetforge.delivery.sbom import INVENTORY, SBOM, sbom_of
 from jetforge.support.checksums import sha256_of
 from jetforge.support.errors import BadInput, DownloadFailed
 from jetforge.support.ledger import Ledger
@@ -44,6 +45,7 @@ def deliver(
         scratch.mkdir()
         folder = fetch(scratch)
         manifest = manifest_in(folder, image)
+        _add_sbom(folder, manifest, scratch / SBOM)
         checksums = {name: sha256_of(path) for name, path in folder.files.items()}
         listed = manifest.checksums if manifest else {}
         if folder.wheels:
@@ -68,6 +70,14 @@ def deliver(
         board_packages=manifest.board_packages if manifest else [],
         report=report,
     )
+
+
+def _add_sbom(folder: Folder, manifest: Manifest | None, file: Path) -> None:
+    """In place of the inventory. One that the image has of its own is left as it is."""
+    if manifest and manifest.recipe and SBOM not in folder.files:
+        file.write_text(sbom_of(manifest, folder.files.get(INVENTORY)), encoding="utf-8")
+        folder.entries.pop(INVENTORY, None)
+        folder.entries[SBOM] = file
 
 
 def _require_plain_wheels(folder: Folder, image: str) -> None:

@@ -22,6 +22,7 @@ class ListedWheel(BaseModel):
 
 
 class Source(BaseModel):
+    url: str | None = None
     sha256: str | None = None
 
 
@@ -31,6 +32,7 @@ class Manifest(BaseModel):
     recipe: str | None = None
     plan: Record = Record()
     sources: dict[str, Source] = {}
+    compilers: dict[str, str] = {}
 
     @property
     def record(self) -> Record:

@@ -23,6 +23,7 @@ NAME = re.compile(
     r"[\w.]*linux[\w.]*?_(?P<machine>x86_64|[a-z\d]+)\.whl",
     re.ASCII,
 )
+CC_LIBRARY = re.compile(r"/libtensorflow_cc\.so\.\d$")
 
 
 def inspect_wheel(location: str) -> SuppliedWheel:
@@ -56,6 +57,8 @@ def _from_file(path: Path) -> SuppliedWheel:
                     "The small `tensorflow` wheels for Arm only point at `tensorflow-cpu-aws`.",
                 )
             header = text_at(archive, build_info.CUDA_CONFIG)
+            has_library = any(map(CC_LIBRARY.search, archive.namelist()))
+        wheel = wheel._replace(has_cc_library=has_library)
         return with_build_info(wheel._replace(path=path, sha256=sha256_of(path)), info, header)
     except Damaged as damage:
         raise BadInput(
@@ -87,5 +90,6 @@ def _from_name(name: str) -> SuppliedWheel:
         match["version"],
         f"3.{match['minor']}",
         match["machine"],
+        has_cc_library=numbers(match["version"]) >= (2, 12),
         glibc=min(glibcs, key=numbers, default=None),
     )

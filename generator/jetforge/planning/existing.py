@@ -9,6 +9,8 @@ from jetforge.catalog.versions import in_library_names, numbers, series, within
 from jetforge.planning.plan import Plan
 from jetforge.planning.supplied import ExistingWheel
 
+OPTIONAL = ("addons", "libtensorflow", "libtensorflow_cc", "bazel_flags")
+
 
 def find_existing(plan: Plan, or_another_release: bool = False) -> tuple[ExistingWheel, ...]:
     """Those of the plan's series, best first. Failing them, each publisher's newest if asked."""
@@ -60,6 +62,6 @@ def _lacks(plan: Plan, entry: Published, version: str, release: PublishedRelease
             yield "cuda"
     if target.tensorrt and not entry.has_tensorrt:
         yield "tensorrt"
-    yield from (key for key in ("addons", "libtensorflow", "bazel_flags") if choices[key])
+    yield from (key for key in OPTIONAL if choices[key])
     if plan.spec.patches:
         yield "patches"

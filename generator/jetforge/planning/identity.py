@@ -10,6 +10,7 @@ from jetforge.catalog.versions import series
 from jetforge.planning.plan import Plan
 from jetforge.planning.scopes import in_scope
 from jetforge.planning.target import short_name
+from jetforge.support.checksums import fingerprint
 
 # These follow from the others and from our catalog, so another jetforge may have other values.
 CONSEQUENCES = ("addons_is_forced", "patches", "compiled_dependencies", "board_packages", "tag")
@@ -19,6 +20,8 @@ class Record(BaseModel, extra="allow"):
     """An image's label, or the plan in its manifest. The other keys are those of `Plan.choices`."""
 
     tag: str = ""
+    # Earlier releases had no such choice.
+    libtensorflow_cc: bool = False
     patches: list[str] = []
     board_packages: list[str] = []
     sources: dict[str, str | None] = {}
@@ -41,9 +44,23 @@ def differences(plan: Plan, theirs: Record) -> list[str]:
     return found
 
 
+def flags_tag_part(plan: Plan) -> str | None:
+    """Where a catalog folder changes the code for a system that keeps its name."""
+    settings, target = plan.catalog.own_settings, plan.target
+    platform = f"platforms.{target.platform_name}"
+    keys = [f"lite.targets.{target.platform.architecture}.flags"] * plan.spec.lite
+    is_users_own = {f"{platform}.uses", f"{platform}.architecture"} & settings.keys()
+    if not is_users_own:
+        own = ("lite_flags",) if plan.spec.lite else ("flags", "cross.flags")
+        keys += [f"{platform}.{key}" for key in own]
+    changed = [settings[key] for key in keys if key in settings]
+    return f"flags{fingerprint(*changed)}" if changed else None
+
+
 def tag_choices(plan: Plan, tag: str) -> list[str]:
     """A tag's parts, without those that only say where a file came from."""
-    location = "(base|wheel)" if _sources(plan).get("tensorflow") else "base"
+    # Nor `flags`, which older images lack. Their labels have the settings themselves.
+    location = "(base|flags|wheel)" if _sources(plan).get("tensorflow") else "(base|flags)"
     parts = (plan.contents.former_tag_parts.get(part, part) for part in tag.split("-"))
     return [part for part in parts if not re.fullmatch(location + "[0-9a-f]{8}", part)]
 
@@ -64,6 +81,8 @@ def _other_catalog(plan: Plan, theirs: Record) -> Iterator[str]:
     if theirs.catalog_settings is not None:
         changed = {key for key, _ in ours.items() ^ theirs.catalog_settings.items()}
         yield from (f"another {key} in a catalog folder" for key in sorted(changed))
+    elif (part := flags_tag_part(plan)) and part not in theirs.tag and not theirs.sources:
+        yield "perhaps other compiler flags than your catalog folder's"
     elif "-extra" not in theirs.tag:
         unknown = (name for name in theirs.patches if name not in plan.catalog.patches)
         yield from (f"built with the patch {name} of a catalog folder" for name in unknown)

@@ -7,7 +7,32 @@ from jetforge.catalog.versions import series
 from jetforge.planning.recipe import Contents, Download, Recipe
 from jetforge.planning.supplied import Diff, ExistingWheel
 from jetforge.planning.target import Target
+from jetforge.spec.lock import Pins
 from jetforge.spec.model import Spec, split_project
+
+
+class BaseImage(NamedTuple):
+    name: str
+    # None for that of the machine that builds.
+    architecture: model.Architecture | None
+    digest: str | None
+
+    @property
+    def platform(self) -> str:
+        return f"linux/{self.architecture}" if self.architecture else "$BUILDPLATFORM"
+
+    @property
+    def pinned(self) -> str:
+        return f"{self.name}@{self.digest}" if self.digest and "@" not in self.name else self.name
+
+
+class Store(NamedTuple):
+    """For the run that `fetch` makes, or for one from its folder. It changes no result."""
+
+    # By role, what follows FROM for the engine's own copy of each base image.
+    images: dict[str, str]
+    # For the steps that download. See templates/scripts/common/setup.sh.
+    variables: dict[str, str]
 
 
 class Plan(NamedTuple):
@@ -29,6 +54,8 @@ class Plan(NamedTuple):
     warnings: tuple[str, ...] = ()
     tag: str = ""
     evidence: str = "derived"
+    pins: Pins | None = None
+    store: Store | None = None
 
     @property
     def contents(self) -> Contents:
@@ -58,6 +85,17 @@ class Plan(NamedTuple):
     def patch_flags(self, project: model.Project) -> list[str]:
         patches = (patch for patch in self.patches.values() if patch.project == project)
         return [flag for patch in patches for flag in patch.flags]
+
+    @property
+    def base_images(self) -> dict[str, BaseImage]:
+        """By role: `base`, and any `builder`."""
+        digests = self.pins.images if self.pins else {}
+        images: dict[str, tuple[str, model.Architecture | None]] = {
+            "base": (self.target.base_image, self.target.platform.architecture)
+        }
+        if builder := self.contents.builder:
+            images["builder"] = (builder.base_image, builder.architecture)
+        return {role: BaseImage(*image, digests.get(image[0])) for role, image in images.items()}
 
     @property
     def builder_architecture(self) -> model.Architecture:
@@ -97,7 +135,8 @@ class Plan(NamedTuple):
             "fork": None,
             "tf_wheel": None,
             "tf_from_image": None,
-            "libtensorflow": False,
+            "libtensorflow": self.spec.libtensorflow,
+            "libtensorflow_cc": self.spec.libtensorflow_cc,
             "addons": self.contents.releases.get("addons"),
             "addons_is_forced": False,
             "lite": False,
@@ -135,6 +174,7 @@ class Plan(NamedTuple):
             },
             "constraints": self.constraints,
             "evidence": self.evidence,
+            "locked": bool(self.pins),
             "existing_wheels": [wheel.summary() for wheel in self.existing_wheels],
             "reasons": self.reasons,
             "warnings": list(self.warnings),

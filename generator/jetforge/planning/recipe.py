@@ -98,6 +98,8 @@ class Stage(NamedTuple):
     outputs: Mapping[str, str] = {}
     # The version of bazel that may use remote servers here.
     bazel: str | None = None
+    # Its stage of the Dockerfile that lists bazel's repositories in /repositories.
+    analysis: str | None = None
     # The change to the spec that does without this stage, and those named after it.
     way_round: Mapping[str, object] = {}
 

@@ -7,6 +7,7 @@ from jetforge.planning.apt_steps import compiler_steps, cuda_steps
 from jetforge.planning.choices import choose
 from jetforge.planning.detected import ThisMachine, detected_choices, jetpack_of_the_image
 from jetforge.planning.existing import find_existing
+from jetforge.planning.identity import flags_tag_part
 from jetforge.planning.lookup import NoBuild, releases
 from jetforge.planning.matrix import Pick, pick
 from jetforge.planning.plan import Plan
@@ -114,6 +115,7 @@ def _tag(plan: Plan) -> str:
     target = plan.target
     parts = [plan.tensorflow, target.platform_name, target.gpu_code, target.march]
     parts += [f"py{target.python}", *plan.recipe.tag_parts(plan)]
+    parts.append(flags_tag_part(plan))
     diffs = [(diff.project, diff.content) for diff in plan.diffs]
     if any(extras := (plan.spec.bazel_flags, plan.apt_packages, diffs)):
         parts.append(f"extra{fingerprint(repr(extras))}")

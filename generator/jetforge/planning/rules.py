@@ -1,5 +1,6 @@
 """What must hold for any build to work. Each rule carries its own way out, where it has one."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,8 +10,14 @@ from jetforge.planning import lookup
 from jetforge.planning.limits import NAMES, find_breaches
 from jetforge.planning.plan import Plan
 from jetforge.planning.recipe import Conflict
-from jetforge.planning.target import choose_target
+from jetforge.planning.target import choose_target, short_name
 from jetforge.spec.model import split_project
+
+# As an image's name, or as its variant. The build's first step stops any other that lacks apt.
+WITHOUT_APT = re.compile(
+    r"^(alpine|almalinux|amazonlinux|archlinux|busybox|centos|fedora|rockylinux|ubi\d+)(?=$|[:@])"
+    r"|(?<=[:-])(alpine|centos|rockylinux|ubi)(?=[\d.]*($|[@-]))"
+)
 
 
 def find_conflicts(plan: Plan) -> list[Conflict]:
@@ -20,7 +27,8 @@ def find_conflicts(plan: Plan) -> list[Conflict]:
         for subject, is_confirmed, problem in find_breaches(plan)
         if is_confirmed
     ]
-    return [*board_runs_this_jetpack(plan), *limits, *plan.recipe.conflicts(plan)]
+    general = (*board_runs_this_jetpack(plan), *base_image_has_apt(plan))
+    return [*general, *limits, *plan.recipe.conflicts(plan)]
 
 
 def _way_round(subject: Subject, plan: Plan) -> dict[str, Any]:
@@ -64,3 +72,10 @@ def board_runs_this_jetpack(plan: Plan) -> Iterator[Conflict]:
         known = f", which takes {possible[0]} to {possible[-1]}" if possible else ""
         way_out = {} if possible else {"jetpack": None}
         yield Conflict("board", f"{target.system} does not run on {target.board}{known}.", way_out)
+
+
+def base_image_has_apt(plan: Plan) -> Iterator[Conflict]:
+    if system := WITHOUT_APT.search(short_name(image := plan.spec.base_image or "")):
+        problem = f"{image} is {system[0]}, by its name. The build needs apt and glibc, "
+        problem += "as Debian and Ubuntu have them."
+        yield Conflict("base image", problem, {"base_image": None})

@@ -28,6 +28,7 @@ class SuppliedWheel(NamedTuple):
     has_cuda: bool = True
     cuda: str | None = None
     glibc: str | None = None
+    has_cc_library: bool = False
     installed: Installation | None = None
 
     @property

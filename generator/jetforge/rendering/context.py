@@ -12,6 +12,7 @@ from jetforge.planning.plan import Plan
 from jetforge.planning.recipe import Stage
 from jetforge.rendering import quoting
 from jetforge.rendering.patches import as_json, patch_files
+from jetforge.rendering.supply import pin_files, with_supplies
 from jetforge.rendering.values import shared_values
 from jetforge.support.checksums import sha256_of
 from jetforge.support.resources import resource_folder
@@ -40,15 +41,18 @@ class _Draft:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.values = plan, shared_values(plan)
         self.files = _scripts("common", "runtime", "download", "devel", "compile")
+        self.files |= pin_files(plan.pins) if plan.pins else {}
         self.texts: list[str] = []
+        self.analyses: list[str] = []
         self.outputs: dict[str, str] = {}
 
     def add(self, *stages: Stage) -> None:
         for stage in stages:
-            template = _environment().get_template(f"stages/{stage.template}.j2")
+            template = environment().get_template(f"stages/{stage.template}.j2")
             text = template.render(self.values, **stage.values)
             self.texts.append(re.sub(r"(?m) +$", "", text.rstrip()))
             self.outputs |= stage.outputs
+            self.analyses += [stage.analysis] if stage.analysis else []
             self.files |= _scripts(*stage.scripts)
             for name, file in stage.files.items():
                 self.files[name] = file if isinstance(file, Path) else _lines(file)
@@ -78,8 +82,8 @@ def render_context(plan: Plan) -> Context:
         draft.add(Stage("host-compilers", ("host-download", "host-compilers")))
         draft.texts.insert(after_devel, draft.texts.pop())
     _add_delivery(draft, digest)
-    dockerfile = _environment().get_template("Dockerfile.j2").render(stages=draft.texts)
-    files = draft.files | {"Dockerfile": dockerfile.encode()}
+    dockerfile = environment().get_template("Dockerfile.j2").render(stages=draft.texts)
+    files = draft.files | {"Dockerfile": with_supplies(dockerfile, plan).encode()}
     return Context(dict(sorted(files.items())), digest, draft.names(r"(\S+)"))
 
 
@@ -116,20 +120,28 @@ def _add_delivery(draft: _Draft, digest: str) -> None:
     sources.pop("host-compilers", None)
     manifest = {"format": MANIFEST_FORMAT, "recipe": digest, "plan": plan.choices()}
     draft.files["collect/manifest.json"] = as_json(manifest | {"sources": sources})
-    values = {"sources": sorted(sources), "outputs": draft.outputs}
+    draft.files["collect/inventory.json"] = as_json(_inventory(plan))
+    values = {"sources": sorted(sources), "outputs": draft.outputs, "analyses": draft.analyses}
     files = {"collect/constraints.txt": plan.constraints}
     draft.add(Stage("collect", ("collect",), values, files=files))
     draft.add(Stage("final", ("final",), {"digest": digest, "digest_label": DIGEST_LABEL}))
 
 
+def _inventory(plan: Plan) -> dict[str, object]:
+    """What is known of it before the build. collect.py adds the rest."""
+    patches: dict[str, object] = {name: {"urls": [x.report]} for name, x in plan.patches.items()}
+    patches |= {diff.name: {"sha256": sha256_of(diff.content)} for diff in plan.diffs}
+    return {"images": {role: x.pinned for role, x in plan.base_images.items()}, "patches": patches}
+
+
 def render_helper(helper: str, plan: Plan, **values: object) -> str:
     """One of the small Dockerfiles that reach into a cache mount."""
-    template = _environment().get_template(f"{helper}.Dockerfile.j2")
+    template = environment().get_template(f"{helper}.Dockerfile.j2")
     return template.render(shared_values(plan), **values)
 
 
 @cache
-def _environment() -> Environment:
+def environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(resource_folder("templates")),
         undefined=StrictUndefined,

@@ -7,10 +7,14 @@ from jetforge.support.checksums import fingerprint
 # not by its id, so that is how `jetforge cache` tells ours from other projects'.
 LOG_MOUNT = "--mount=type=cache,id=jetforge-logs,target=/jetforge-logs"
 DOWNLOADS_MOUNT = "--mount=type=cache,id=jetforge-downloads,target=/jetforge-downloads"
+FETCHED = "/jetforge-fetched"
+FETCHED_MOUNT = f"--mount=type=cache,id=jetforge-fetched,target={FETCHED}"
+# Every step that may download has it.
+SETTINGS_MOUNT = "--mount=type=secret,id=settings"
 
 
 def mount_groups(plan: Plan) -> dict[str, str]:
-    network = ["--mount=type=secret,id=settings", "--mount=type=secret,id=ca-bundle"]
+    network = [SETTINGS_MOUNT, "--mount=type=secret,id=ca-bundle"]
     remote = "--mount=type=secret,id=remote"
     scripts = [f"--mount=source={name},target=/mnt/{name}" for name in ("common", "runtime")]
     base = (plan.target.base_image, plan.target.platform.architecture)

@@ -6,6 +6,7 @@ from typing import Any
 from jetforge.planning.apt_steps import compiler_steps, cuda_steps
 from jetforge.planning.plan import Plan
 from jetforge.rendering.mounts import mount_groups
+from jetforge.rendering.supply import from_arguments
 
 DOWNLOADER = ("ca-certificates", "curl")
 # They hold the programs that scripts/host-compilers/utilities.py lists, and dpkg unpacks.
@@ -19,15 +20,16 @@ CROSS_COMPILER = re.compile(r"((?:g\+\+|gcc)(?:-\d+)?)-aarch64-linux-gnu")
 def shared_values(plan: Plan) -> dict[str, Any]:
     target, builder, tools = plan.target, plan.contents.builder, plan.recipe.tools(plan)
     host_mounts_cuda = target.platform.host_mounts_cuda
-    architecture = builder.architecture if builder else target.platform.architecture
+    tools_role = "builder" if builder else "base"
     return {
         "plan": plan,
         "target": target,
         "builder": builder,
         "mounts": mount_groups(plan),
         # The image that compilers and helpers run in.
-        "tools_image": (builder or target).base_image,
-        "tools_platform": f"linux/{architecture}" if architecture else "$BUILDPLATFORM",
+        "tools_image": (plan.store.images if plan.store else from_arguments(plan))[tools_role],
+        "tools_platform": plan.base_images[tools_role].platform,
+        "images": from_arguments(plan),
         "compilers": "host-compilers" if plan.host_compilers else "devel",
         "recorded_compilers": tools.compilers,
         "capabilities": ",".join(target.compute_capabilities),

@@ -11,6 +11,7 @@ from typing import IO, Any, TextIO
 
 from pydantic import BaseModel, ValidationError
 
+from jetforge.spec.lock import Pins
 from jetforge.support.errors import Interrupted, JetforgeError, exit_code_of
 from jetforge.support.journal import Journal
 from jetforge.support.text import for_terminal
@@ -37,6 +38,8 @@ class Facts(BaseModel):
     spec: dict[str, Any]
     network: str | None
     ca_bundle: str | None
+    offline: str | None = None
+    pins: Pins | None = None
     host_compilers: bool
 
 

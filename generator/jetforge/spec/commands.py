@@ -15,11 +15,11 @@ from jetforge.spec.options import BuildOptions
 UNSPOKEN = {"remote_cache": "URL", "remote_executor": "URL"}
 SPLIT = {"bazel_flags", "apt_packages", "patches"}
 FIELDS = Spec.model_fields | BuildOptions.model_fields
-VARIABLE = (
-    rf"(?<![^\s`(])({'|'.join(map(str.upper, FIELDS))}|BUILD|FULL|PRUNE)=((?:[^\s`;]*[^\s`;.,])?)"
-)
+VARIABLES = (*map(str.upper, FIELDS), "BUILD", "FULL", "PRUNE", "UPDATE")
+VARIABLE = rf"(?<![^\s`(])({'|'.join(VARIABLES)})=((?:[^\s`;]*[^\s`;.,])?)"
 COMMANDS = {"image": "build", "preflight": "build --preflight", "dockerfile": "render"}
 COMMANDS |= {name: name for name in ("cache", "doctor", "list", "plan", "pull", "shell", "wheels")}
+COMMANDS |= {name: name for name in ("fetch", "lock")}
 # A line of somebody's log.
 QUOTED = re.compile(r"\s*[|>] ")
 

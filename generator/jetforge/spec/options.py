@@ -33,6 +33,7 @@ class BuildOptions(Table):
     log: UserPath | None = option("FILE", "By default under build/logs.")
     cache_dir: UserPath | None = option("DIR", "Keeps compiled work, for another engine to use.")
     distdir: UserPath | None = option("DIR", "Archives to use in place of downloads, bazel's too.")
+    offline: FullPath | None = option("DIR", "Build with no network, from what `fetch` gathered.")
     remote_cache: str | None = option("URL", "A bazel cache. Or set JETFORGE_REMOTE_CACHE.")
     remote_executor: str | None = option("URL", "Bazel workers. Or set JETFORGE_REMOTE_EXECUTOR.")
     stage: str | None = option("NAME", "The stage of the Dockerfile to stop after, or to open.")
@@ -42,3 +43,8 @@ class BuildOptions(Table):
     host_compilers: bool = switch("On an x86-64 PC, run its own builds of the compilers.", True)
     disk_check: bool = switch("Refuse a first build on a disk far too small.", True)
     detach: bool = switch("Go on without this terminal.")
+
+    def without_network_if_offline(self) -> "BuildOptions":
+        """A network that is asked for stays, as for a remote cache."""
+        changes = {"registry": None, "network": self.network or "none"}
+        return self.model_copy(update=changes) if self.offline else self

@@ -12,7 +12,7 @@ from jetforge.support.documents import read_toml, validate
 from jetforge.support.errors import BadInput, suggest
 
 NAME, FORMAT = "jetforge.toml", 1
-PATHS = ("out", "ca_bundle", "log", "cache_dir", "distdir")
+PATHS = ("out", "ca_bundle", "log", "cache_dir", "distdir", "offline")
 
 
 class Keys(Spec, BuildOptions):

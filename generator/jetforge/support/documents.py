@@ -18,8 +18,10 @@ class Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    text = decode(read_small_file(path, "a spec or catalog file"))
+def read_toml(
+    path: Path, kind: str = "a spec or catalog file", largest_mib: int = 1
+) -> dict[str, Any]:
+    text = decode(read_small_file(path, kind, largest_mib))
     # TOML takes neither a web page's no-break spaces nor an old Mac's line ends.
     text = re.sub("\r\n?", "\n", text.replace("\N{NO-BREAK SPACE}", " "))
     try:

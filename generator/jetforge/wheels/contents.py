@@ -5,6 +5,8 @@ import hashlib
 import re
 import tempfile
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
@@ -58,18 +60,22 @@ def read_wheel(path: Path) -> Wheel:
             build_info=text_at(archive, build_info.LOCATION),
             cuda_config=text_at(archive, build_info.CUDA_CONFIG),
         )
-        try:
+        with temporary_files(path):
             for member in archive.infolist():
                 if not member.filename.endswith("/"):
                     _add(wheel, archive, member)
-                if len(wheel.binaries) + len(wheel.damaged) > MOST_BINARIES:
-                    raise Damaged(f"it is over the limit of {MOST_BINARIES} binaries")
-        except OSError as error:
-            raise HostNotReady(
-                f"cannot unpack a library of {path.name} into a temporary file: {error.strerror}",
-                "Set TMPDIR to a folder with room for the wheel's largest file.",
-            ) from error
     return wheel
+
+
+@contextmanager
+def temporary_files(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise HostNotReady(
+            f"cannot unpack a library of {path.name} into a temporary file: {error.strerror}",
+            "Set TMPDIR to a folder with room for the wheel's largest file.",
+        ) from error
 
 
 def text_at(archive: zipfile.ZipFile, location: re.Pattern[str]) -> str:
@@ -84,14 +90,21 @@ def _add(wheel: Wheel, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Non
     # ELF's tables point back and forth, and a zip file reads only forwards.
     with tempfile.SpooledTemporaryFile(LARGEST_IN_MEMORY) as copy:
         wheel.members.append(_unpack(archive, member, algorithm, copy))
-        try:
-            if copy.tell():
-                wheel.binaries[name] = elf.read_elf(copy)
-            elif LIBRARY_NAME.search(name):
-                raise Damaged("it is named like a library, and is not an ELF file")
-        except Damaged as damage:
-            # Without its traceback, which would keep the reader's tables alive.
-            wheel.damaged[name] = type(damage)(*damage.args)
+        add_binary(wheel, name, copy)
+
+
+def add_binary(wheel: Wheel, name: str, copy: IO[bytes]) -> None:
+    """The copy is empty unless the file is an ELF file."""
+    try:
+        if copy.tell():
+            wheel.binaries[name] = elf.read_elf(copy)
+        elif LIBRARY_NAME.search(name):
+            raise Damaged("it is named like a library, and is not an ELF file")
+    except Damaged as damage:
+        # Without its traceback, which would keep the reader's tables alive.
+        wheel.damaged[name] = type(damage)(*damage.args)
+    if len(wheel.binaries) + len(wheel.damaged) > MOST_BINARIES:
+        raise Damaged(f"it is over the limit of {MOST_BINARIES} binaries")
 
 
 def _unpack(

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from jetforge.wheels.library_archive import is_library_archive
 from jetforge.wheels.target import Target
 
 Check = Literal["tag", "architecture", "glibc", "gpu-code", "cuda-libraries", "abi", "record"]
@@ -26,6 +27,16 @@ class WheelReport(NamedTuple):
     def ok(self) -> bool:
         return all(finding.severity != "error" for finding in self.findings)
 
+    def summary(self) -> dict[str, Any]:
+        return {
+            "file": self.path.name,
+            "path": str(self.path),
+            "ok": self.ok,
+            "cubin": self.cubin,
+            "ptx": self.ptx,
+            "findings": [finding._asdict() for finding in self.findings],
+        }
+
 
 class Report(NamedTuple):
     target: Target
@@ -37,18 +48,12 @@ class Report(NamedTuple):
 
     def summary(self) -> dict[str, Any]:
         """What --json prints."""
-        wheels = [
-            {
-                "file": wheel.path.name,
-                "path": str(wheel.path),
-                "ok": wheel.ok,
-                "cubin": wheel.cubin,
-                "ptx": wheel.ptx,
-                "findings": [finding._asdict() for finding in wheel.findings],
-            }
-            for wheel in self.wheels
-        ]
-        return {"ok": self.ok, "target": self.target._asdict(), "wheels": wheels}
+        return {
+            "ok": self.ok,
+            "target": self.target._asdict(),
+            "wheels": [x.summary() for x in self.wheels if not is_library_archive(x.path)],
+            "archives": [x.summary() for x in self.wheels if is_library_archive(x.path)],
+        }
 
 
 def some(names: Iterable[str]) -> str:

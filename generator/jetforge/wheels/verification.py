@@ -15,9 +15,10 @@ from jetforge.wheels.contents import Wheel, read_wheel
 from jetforge.wheels.damage import Damaged
 from jetforge.wheels.fatbin import dotted
 from jetforge.wheels.findings import Finding, Report, WheelReport
+from jetforge.wheels.library_archive import SUFFIX, is_library_archive, read_library_archive
 from jetforge.wheels.target import Target
 
-TARGET_CHECKS = (check_tag, check_architecture, check_glibc, check_gpu_code, check_cuda_libraries)
+BINARY_CHECKS = (check_architecture, check_glibc, check_gpu_code, check_cuda_libraries)
 
 
 def verify(paths: Sequence[Path], target: Target) -> Report:
@@ -27,16 +28,17 @@ def verify(paths: Sequence[Path], target: Target) -> Report:
     # TensorFlow comes last, so that its many symbols need not be kept while others are read.
     for path in sorted(dict.fromkeys(paths), key=is_tensorflow):
         try:
-            wheel = read_wheel(path)
+            wheel = read_library_archive(path) if is_library_archive(path) else read_wheel(path)
         except Damaged as damage:
-            finding = Finding("record", "error", f"The wheel cannot be read: {damage}.")
+            kind = "archive" if is_library_archive(path) else "wheel"
+            finding = Finding("record", "error", f"The {kind} cannot be read: {damage}.")
             reports[path] = WheelReport(path, [], [], [finding])
             continue
         reports[path] = _judge(wheel, target)
         if is_tensorflow(path):
             for other in others:
                 reports[other.path].findings.extend(check_abi(other, wheel))
-        else:
+        elif not is_library_archive(path):
             others.append(wheel)
     return Report(target, [reports[path] for path in dict.fromkeys(paths)])
 
@@ -52,7 +54,9 @@ class Unfit(VerificationFailed):
 def wheels_at(path: Path) -> list[Path]:
     try:
         # Hidden files are macOS's leavings, such as ._tensorflow-2.8.0-....whl.
-        paths = sorted(path.glob("[!.]*.whl")) if path.is_dir() else [path]
+        paths = [path]
+        if path.is_dir():
+            paths = [*sorted(path.glob("[!.]*.whl")), *sorted(path.glob(f"libtensorflow*{SUFFIX}"))]
         if not paths:
             inside = sorted({str(wheel.parent) for wheel in path.glob("*/*.whl")})
             raise BadInput(f"{path} holds no wheels", *(f"There are some in {x}" for x in inside))
@@ -68,10 +72,12 @@ def wheels_at(path: Path) -> list[Path]:
 
 
 def _judge(wheel: Wheel, target: Target) -> WheelReport:
-    findings = [finding for check in TARGET_CHECKS for finding in check(wheel, target)]
+    findings = [finding for check in BINARY_CHECKS for finding in check(wheel, target)]
+    if not is_library_archive(wheel.path):
+        findings = [*check_tag(wheel, target), *findings, *check_record(wheel)]
     return WheelReport(
         wheel.path,
         cubin=dotted({gpu for code in wheel.fat_binaries() for gpu in code.cubin}),
         ptx=dotted({gpu for code in wheel.fat_binaries() for gpu in code.ptx}),
-        findings=[*findings, *check_record(wheel)],
+        findings=findings,
     )

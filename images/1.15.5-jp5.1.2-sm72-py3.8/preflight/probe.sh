@@ -17,3 +17,4 @@ for probe in "${@:2}"; do
 done
 # Only each target's own files, and not the libraries beneath it.
 bazel_build preflight --output_groups=compilation_outputs "${probes[@]}"
+record_repositories

@@ -9,16 +9,24 @@ rm -rf /wheels
 # From an empty folder, so that only what was installed can be imported.
 cd "$scratch"
 python=(${EMULATED_AS:+/mnt/qemu -cpu "$EMULATED_AS"} /opt/venv/bin/python)
-if [[ $1 == lite ]]; then
-    install /mnt/final/lite_test.py /usr/local/bin/jetforge-self-test
-    "${python[@]}" /mnt/final/lite_test.py
-    exit
-fi
-
-install /mnt/final/self_test.py /usr/local/bin/jetforge-self-test
 smoke_test() { "${python[@]}" /mnt/final/smoke_test.py /mnt/wheels/manifest.json "$1"; }
-smoke_test tensorflow
-case ${2:-} in
-addons) smoke_test addons ;;
-forced-addons) smoke_test addons || echo "warning: the forced Addons failed its smoke test" ;;
-esac
+smoke_tests() {
+    case $* in
+    lite) "${python[@]}" /mnt/final/lite_test.py ;;
+    *" addons") smoke_test tensorflow && smoke_test addons ;;
+    *) smoke_test tensorflow ;;
+    esac
+}
+
+python /mnt/final/system_packages.py
+if ! smoke_tests "$@"; then
+    # An old package of the system's can break an import that TensorFlow only tries.
+    rm /opt/venv/lib/python*/site-packages/zz-system.pth 2>/dev/null
+    smoke_tests "$@"
+    echo "jetforge: warning: the base image's own Python packages break the smoke test, and stay hidden."
+fi
+if [[ ${2:-} == forced-addons ]]; then
+    smoke_test addons || echo "warning: the forced Addons failed its smoke test"
+fi
+[[ $1 == lite ]] && self_test=lite_test.py || self_test=self_test.py
+install "/mnt/final/$self_test" /usr/local/bin/jetforge-self-test

@@ -7,6 +7,7 @@ bazel_analyse addons //:build_pip_pkg
 
 if ! grep -qs custom_op_library tensorflow_addons/tensorflow_addons.bzl; then
     echo "jetforge: warning: preflight compiles no op, since this Addons has no custom_op_library."
+    record_repositories
     exit
 fi
 mkdir probe
@@ -17,3 +18,4 @@ load("//tensorflow_addons:tensorflow_addons.bzl", "custom_op_library")
 custom_op_library(name = "_probe.so", srcs = ["probe.cc"], cuda_srcs = ["probe.cu.cc"])
 END
 build_ops //probe:_probe.so "$1"
+record_repositories

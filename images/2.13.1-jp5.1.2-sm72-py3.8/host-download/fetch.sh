@@ -11,17 +11,25 @@ mkdir -p /host
 [[ $BUILDARCH == amd64 && $HOST_COMPILERS != 0 ]] || exit 0
 
 # An apt of its own, which knows of no installed package and only of x86-64.
-mkdir -p "$scratch"/{lists/partial,archives/partial,sources}
+export JETFORGE_STEP=host-$1
+step=$JETFORGE_STEP
+prepare_apt
+mkdir -p "$scratch"/{lists/partial,sources}
 touch "$scratch/status"
-chmod a+rX "$scratch"
-options=(-qq -y -o APT::Architecture=amd64 -o APT::Architectures=amd64
+options+=(-qq -y -o APT::Architecture=amd64 -o APT::Architectures=amd64
     -o "Dir::State::Lists=$scratch/lists" -o "Dir::State::status=$scratch/status"
-    -o "Dir::Cache=$scratch" -o "Dir::Cache::Archives=$scratch/archives"
-    -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$scratch/sources"
+    -o "Dir::Cache=$scratch" -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$scratch/sources"
     -o Acquire::Languages=none -o Acquire::Retries=2 -o Acquire::http::Timeout=30)
-if [[ -n $ca_bundle ]]; then
-    options+=(-o "Acquire::https::CaInfo=$ca_bundle")
-fi
+
+# Usage: get_debs APT-ARGUMENT...
+get_debs() {
+    if [[ -n $offline ]]; then
+        cp "$offline/apt/$step"/*.deb "$scratch/archives"
+    else
+        apt-get "${options[@]}" update &&
+            (cd "$scratch/archives" && apt-get "${options[@]}" "$@") && record_debs
+    fi
+}
 
 # Usage: unpack FOLDER SIZE-TEST PROGRAM...
 unpack() {
@@ -49,8 +57,7 @@ download_gcc() {
             sed -E 's|//ports\.|//archive.|; s|/ubuntu-ports|/ubuntu|; s|arch=[a-z0-9,]+|arch=amd64|
                 /^Architectures:/d' "$file" >"$scratch/sources/${file##*/}"
     done
-    apt-get "${options[@]}" update &&
-        apt-get "${options[@]}" install --download-only --no-install-recommends -- "$@" &&
+    get_debs install --download-only --no-install-recommends -- "$@" &&
         # The target's headers and libraries must stay those of the image.
         rm -f "$scratch"/archives/*_all.deb &&
         unpack_into /host/gcc
@@ -69,10 +76,7 @@ download_llvm() {
 
 # Without their dependencies, which are gigabytes of libraries.
 download_cuda() {
-    add_source "${@:1:4}" &&
-        apt-get "${options[@]}" update &&
-        (cd "$scratch/archives" && apt-get "${options[@]}" download -- "${@:5}") &&
-        unpack_into /host/cuda
+    add_source "${@:1:4}" && get_debs download -- "${@:5}" && unpack_into /host/cuda
 }
 
 download_bazel() {

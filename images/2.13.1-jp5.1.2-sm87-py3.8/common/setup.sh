@@ -18,7 +18,7 @@ if [[ -f /run/secrets/settings ]]; then
     set +a
 fi
 
-# For plain `docker build`. jetforge works the same figure out in host/jobs.py, and passes it in.
+# For plain `docker build`. jetforge works the same figure out in host/checks.py, and passes it in.
 : "${JOBS:=$(awk -v cores="$(nproc)" '/^MemTotal/ {
     jobs = int(($2 / 1048576 - 2) / 3); print (jobs < 1 ? 1 : jobs > cores ? cores : jobs)
 }' /proc/meminfo)}"
@@ -35,10 +35,11 @@ if [[ -f /run/secrets/ca-bundle ]]; then
     export PIP_CERT=$ca_bundle REQUESTS_CA_BUNDLE=$ca_bundle
 fi
 
-# An older wheel beats a newer source, which may need libraries that are not here (h5py). Sources
-# are not forbidden: TensorFlow 2.12 needs jax, which is plain Python but has no wheel for 3.8.
-# As variables, since Ubuntu 18.04's pip refuses flags that it does not know.
-export PIP_PREFER_BINARY=1 PIP_PROGRESS_BAR=off PIP_DISABLE_PIP_VERSION_CHECK=1
-pip_install() {
-    python -m pip install --no-input --cache-dir /jetforge-pip "$@"
-}
+# Set only with a lock, while `fetch` gathers into a folder, or in a build from such a folder.
+step=${JETFORGE_STEP:-} gather=${JETFORGE_GATHER:-} offline=${JETFORGE_OFFLINE:-}
+pins=/run/pins
+
+# shellcheck source=../common/pip.sh
+source "$(dirname "${BASH_SOURCE[0]}")/pip.sh"
+# shellcheck source=../common/debs.sh
+source "$(dirname "${BASH_SOURCE[0]}")/debs.sh"

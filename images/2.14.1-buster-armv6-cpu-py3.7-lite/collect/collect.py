@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from email import message_from_bytes
 from pathlib import Path
 
 HERE, OUT = Path(__file__).parent, Path("/wheels")
@@ -12,6 +13,10 @@ HERE, OUT = Path(__file__).parent, Path("/wheels")
 
 def sha256_of(path: Path) -> str:
     return subprocess.check_output(["sha256sum", str(path)]).decode().split()[0]
+
+
+def write_json(name: str, value: object) -> None:
+    (OUT / name).write_text(json.dumps(value, indent=2, sort_keys=True) + "\n")
 
 
 def version_line(program: str) -> str:
@@ -34,4 +39,23 @@ for key, pattern in (("wheels", "*.whl"), ("archives", "*.tar.gz")):
         {"file": file.name, "size": file.stat().st_size, "sha256": sha256_of(file)}
         for file in sorted(OUT.glob(pattern))
     ]
-(OUT / "manifest.json").write_text(json.dumps(manifest, indent=2, sort_keys=True) + "\n")
+write_json("manifest.json", manifest)
+
+# Else a package that wants a newer TensorFlow would have pip replace ours.
+pins = {} if manifest["plan"]["lite"] else {"tensorflow": manifest["plan"]["tensorflow"]}
+for wheel in manifest["wheels"]:
+    project, version = wheel["file"].split("-")[:2]
+    if project.startswith(("tensorflow", "tflite")):
+        pins[project.replace("_", "-")] = version
+with (OUT / "constraints.txt").open("a") as constraints:
+    constraints.writelines(f"{project}=={pins[project]}\n" for project in sorted(pins))
+
+# The rest of what the SBOM tells. It may differ between two builds that have the same manifest.
+inventory = json.loads((HERE / "inventory.json").read_text())
+packages = Path("/mnt/venv").glob("lib/python*/site-packages/*.dist-info/METADATA")
+fields = (message_from_bytes(file.read_bytes()) for file in packages)
+inventory["python_packages"] = {package["Name"]: package["Version"] for package in fields}
+inventory["repositories"] = {}
+for file in sorted(Path("/mnt/repositories").glob("*/*.json")):
+    inventory["repositories"].update(json.loads(file.read_text()))
+write_json("inventory.json", inventory)

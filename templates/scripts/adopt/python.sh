@@ -11,7 +11,7 @@ fi
 "$1" -m pip --version >/dev/null || die "the image's $1 has no pip"
 
 # The image's pip is run by the image's Python: Debian's finds its parts only from there.
-"$1" -m pip install --no-cache-dir --target "$scratch/pip" "$2"
+pip_python=$1 pip_install --target "$scratch/pip" "$2"
 "$1" -m venv --without-pip /opt/venv
 PYTHONPATH=$scratch/pip pip_install --ignore-installed "${@:2}"
 # Not --system-site-packages: the image's Python may itself be in a virtual environment.

@@ -32,13 +32,5 @@ options+=(${ca_bundle:+-o "Acquire::https::CaInfo=$ca_bundle"})
 mkdir /bundle/debs/partial
 apt-get "${options[@]}" update
 xargs apt-get "${options[@]}" install --download-only --no-install-recommends -- </bundle/debs/needed
-cd /bundle/debs
-rm -r partial lock
-for deb in *.deb; do
-    # An epoch is spelt %3a, which apt would decode again.
-    [[ $deb != *%* ]] || mv "$deb" "${deb//%/_}"
-    deb=${deb//%/_}
-    dpkg-deb --field "$deb"
-    printf 'Filename: ./%s\nSize: %s\n' "$deb" "$(stat -c %s "$deb")"
-    printf 'SHA256: %s\n\n' "$(sha256sum "$deb" | cut -d ' ' -f 1)"
-done >Packages
+rm -r /bundle/debs/{partial,lock}
+index_debs /bundle/debs

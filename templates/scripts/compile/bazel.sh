@@ -28,7 +28,10 @@ if [[ -n $trusted ]]; then
     jvm_flags+=("-Djavax.net.ssl.trustStore=$scratch/truststore.jks")
     jvm_flags+=(-Djavax.net.ssl.trustStorePassword=changeit)
 fi
-startup_flags=("--output_user_root=$state/output" "${jvm_flags[@]/#/--host_jvm_args=}")
+# While gathering it starts empty, so that bazel asks for each repository again.
+output=${gather:+$gather/.work}
+output=${output:-$state}/output
+startup_flags=("--output_user_root=$output" "${jvm_flags[@]/#/--host_jvm_args=}")
 if [[ -d /opt/host-compilers/gcc ]] && ! is_host_bazel; then
     # Emulated, the JVM's optimising compiler takes the processor from the C++ compilers.
     startup_flags+=(--host_jvm_args=-XX:TieredStopAtLevel=1)
@@ -38,25 +41,19 @@ fi
 # given without a server too: the disk cache has the same keys, and must fit either way.
 toolchain=${cache#/}-${state##*/}
 silo="properties:{name:\"cache-silo-key\" value:\"$toolchain\"}"
-cache_flags=("--repository_cache=$cache/downloads" "--remote_default_platform_properties=$silo")
+cache_flags=("--remote_default_platform_properties=$silo")
 # In a file, which keeps passwords out of `ps`.
 touch "$scratch/remote.bazelrc"
 startup_flags+=("--bazelrc=$scratch/remote.bazelrc")
 
-# What DISTDIR brought, named by checksum. Bazel's own --distdir would want each URL's file name.
-for given in /jetforge-downloads/given/*; do
-    entry=$cache/downloads/content_addressable/sha256/${given##*/}
-    if [[ -f $given && ! -e $entry/file ]]; then
-        mkdir -p "$entry"
-        ln -sf "$given" "$entry/file"
-    fi
-done
+# shellcheck source=../compile/repositories.sh
+source "$helpers/repositories.sh"
 
 stop_bazel() {
     # An orderly end saves the server's record of what is up to date.
     timeout 120 bazel "${startup_flags[@]}" shutdown &>/dev/null || true
     # Its own logs quote its flags.
-    rm -rf "$scratch" "$state"/output/*/{java.log*,command.log,command*.profile.gz}
+    rm -rf "$scratch" "$output"/*/{java.log*,command.log,command*.profile.gz}
 }
 
 # Usage: bazel_here LOG-NAME ARGUMENT...

@@ -11,15 +11,24 @@ cache=/jetforge-downloads
 # DISTDIR points it at the user's file of that name.
 last=$cache/url-$(checksum - <<<"$url")
 kept=$wanted
-if [[ $wanted == unpinned && -L $last ]]; then
+if [[ $wanted == unpinned && -L $last && -z ${JETFORGE_UPDATE:-} ]]; then
     kept=$(basename "$(readlink "$last")")
 fi
 
+finish() {
+    [[ -z $gather ]] || install -D -m 644 "$file" "$gather/downloads/$step/${file##*/}"
+    exit 0
+}
+
 mkdir -p /download
+if [[ -n $offline ]]; then
+    cp "$offline/downloads/$step/$1" "$file"
+    finish
+fi
 for copy in "$cache/$kept" "$cache/given/$kept"; do
     if [[ -f $copy && $(checksum "$copy") == "$kept" ]]; then
         cp "$copy" "$file"
-        exit
+        finish
     fi
 done
 
@@ -36,3 +45,4 @@ echo "$got  $url"
 [[ $wanted == unpinned || $got == "$wanted" ]] || die "$url has SHA-256 $got, not $wanted"
 cp "$file" "$cache/$got"
 ln -sf "$got" "$last"
+finish

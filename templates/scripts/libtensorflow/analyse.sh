@@ -1,5 +1,9 @@
 #!/bin/bash
+# Usage: analyse.sh TARGET...
 # shellcheck source=../compile/bazel.sh
 source "$(dirname "$0")/../compile/bazel.sh"
 
-bazel_analyse preflight //tensorflow/tools/lib_package:libtensorflow
+for target; do
+    bazel_analyse preflight "$target"
+done
+record_repositories

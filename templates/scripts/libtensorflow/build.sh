@@ -1,7 +1,8 @@
 #!/bin/bash
-# Usage: build.sh FILE-NAME
+# Leaves the C library and its headers in /tree.
 # shellcheck source=../compile/bazel.sh
 source "$(dirname "$0")/../compile/bazel.sh"
 
 bazel_build tensorflow //tensorflow/tools/lib_package:libtensorflow
-install -D -m 644 bazel-bin/tensorflow/tools/lib_package/libtensorflow.tar.gz "/c-library/$1"
+mkdir /tree
+tar --extract --file bazel-bin/tensorflow/tools/lib_package/libtensorflow.tar.gz --directory /tree

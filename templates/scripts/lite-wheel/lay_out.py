@@ -9,7 +9,8 @@ import sys
 from pathlib import Path
 
 FILES = (
-    "/src/build/_pywrap_tensorflow_interpreter_wrapper.so",
+    # In a subfolder, if the C library's project is around Lite's.
+    *map(str, Path("/src/build").glob("**/_pywrap_tensorflow_interpreter_wrapper.so")),
     "tensorflow/lite/python/interpreter.py",
     "tensorflow/lite/python/metrics/metrics_interface.py",
     "tensorflow/lite/python/metrics/metrics_portable.py",

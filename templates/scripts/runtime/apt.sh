@@ -3,12 +3,16 @@
 # shellcheck source=../common/setup.sh
 source "$(dirname "$0")/../common/setup.sh"
 
-options=(-q -y -o Acquire::Retries=5)
-if [[ -n $ca_bundle ]]; then
-    options+=(-o "Acquire::https::CaInfo=$ca_bundle")
+prepare_apt
+options+=(-q -y -o Acquire::Retries=5)
+if [[ -n $offline ]]; then
+    echo "deb [trusted=yes] file:$offline/apt/$step ./" >"$scratch/offline.list"
+    options+=(-o "Dir::Etc::SourceList=$scratch/offline.list" -o Dir::Etc::SourceParts=/dev/null)
+    options+=(-o APT::Sandbox::User=root)
 fi
 
 export DEBIAN_FRONTEND=noninteractive
 apt-get "${options[@]}" update
 apt-get "${options[@]}" install --no-install-recommends -- "$@"
-rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb
+record_debs
+rm -rf /var/lib/apt/lists/*

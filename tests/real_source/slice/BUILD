@@ -92,3 +92,31 @@ tf_gpu_kernel_library(
         "//third_party/eigen3",
     ],
 )
+
+# Files that are known for the memory that they take.
+tf_kernel_library(
+    name = "heavy",
+    srcs = ["//tensorflow/core/kernels:" + name for name in [
+        "cwise_op_mul_1.cc",
+        "training_ops.cc",
+    ]],
+    hdrs = ["//tensorflow/core/kernels:" + name + ".h" for name in [
+        "cwise_ops",
+        "cwise_ops_common",
+        "cwise_ops_gradients",
+        "dense_update_functor",
+        "fill_functor",
+        "training_op_helpers",
+        "training_ops",
+        "variable_ops",
+    ]],
+    gpu_srcs = [
+        "//tensorflow/core/kernels:training_ops.h",
+        "//tensorflow/core/kernels:training_ops_gpu.cu.cc",
+    ],
+    deps = [
+        "//tensorflow/core:framework",
+        "//tensorflow/core:lib",
+        "//third_party/eigen3",
+    ],
+)

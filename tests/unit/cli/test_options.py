@@ -13,7 +13,8 @@ from jetforge.spec.options import BuildOptions
 from tests.unit.conftest import CHECKOUT
 
 COMMANDS = get_command(app).commands
-TARGETS = {name: name for name in COMMANDS.keys() - {"build", "render", "diagnose"}}
+WITHOUT_TARGET = {"build", "render", "diagnose", "ci-matrix", "ci-round"}
+TARGETS = {name: name for name in COMMANDS.keys() - WITHOUT_TARGET}
 TARGETS |= {"image": "build", "preflight": "build", "dockerfile": "render"}
 
 

@@ -46,7 +46,9 @@ def xaviers(tmp_path):
 def test_wheels_of_the_expected_recipe_arrive_verified(take, out, xaviers):
     files = wheels_folder(xaviers, recipe="ours")
     [verified] = take(files, EXPECTED).report.wheels
-    assert (delivered(out), [str(verified.path)], verified.cubin) == (files, list(xaviers), ["7.2"])
+    arrived = delivered(out)
+    assert b'"bomFormat": "CycloneDX"' in arrived.pop("sbom.cdx.json")
+    assert (arrived, [str(verified.path)], verified.cubin) == (files, list(xaviers), ["7.2"])
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def test_way_out_of_a_refusal_keeps_the_extras():
         ({"patches": ["/no/such.patch"]}, BadInput, "no patch file"),
         ({"patches": [__file__]}, BadInput, "not a unified diff"),
         ({"bazel_flags": ["addons:-s"], "addons": "0"}, Incompatible, "not compiled here"),
-        ({"libtensorflow": True, "lite": True}, Incompatible, "C library"),
+        ({"libtensorflow_cc": True, "lite": True}, Incompatible, r"C\+\+ library"),
         ({"tf_from_image": "a:1", "base_image": "b:1"}, BadInput, "give no other"),
     ],
 )

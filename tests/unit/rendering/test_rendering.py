@@ -10,6 +10,7 @@ import pytest
 
 from jetforge.cli.cache import KINDS
 from jetforge.engine.mounts import OURS
+from jetforge.planning.plan import Store
 from jetforge.rendering.context import render_context
 from jetforge.rendering.folder import write_context
 from jetforge.support.errors import BadInput, JetforgeError
@@ -151,7 +152,7 @@ def test_drift_check_finds_missing_changed_and_orphaned_files(tmp_path):
 
     shutil.copytree(CHECKOUT / "images", tmp_path / "images")
     assert check().returncode == 0, "run `make images`"
-    folder = next((tmp_path / "images").iterdir())
+    folder = next((tmp_path / "images").glob("*/spec.toml")).parent
     (folder / "Dockerfile").write_text("FROM scratch\n")
     (folder / "common/setup.sh").rename(tmp_path / "images/stray.sh")
     result = check()
@@ -164,7 +165,8 @@ def test_drift_check_finds_missing_changed_and_orphaned_files(tmp_path):
 
 
 def test_jetforge_cache_knows_every_cache_mount_by_its_target():
-    dockerfile = context()["Dockerfile"].decode()
+    offline = plan_of(tf="2.8.0")._replace(store=Store({"base": "local"}, {}))
+    dockerfile = render_context(offline).files["Dockerfile"].decode()
     targets = set(re.findall(r"--mount=type=cache,\S*target=([^\s,]+)", dockerfile))
     assert {OURS.match(f"cached mount {path} from ")[1].split("-")[0] for path in targets} == {
         *KINDS

@@ -93,7 +93,7 @@ class Addons(NamedTuple):
         yield Stage("addons-source", ("addons", "trial"), values, patched="addons")
         phase: Phase = "early" if values["tensorflow_is_ready"] else "compile"
         yield Stage("addons-configured", (), values, phase)
-        yield Stage("addons-preflight", ("addons-preflight",), values)
+        yield Stage("addons-preflight", ("addons-preflight",), values, analysis="addons-preflight")
         yield Stage(
             "addons",
             phase="compile",

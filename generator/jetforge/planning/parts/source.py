@@ -10,6 +10,7 @@ from jetforge.planning import lookup
 from jetforge.planning.explanations import why_this_release
 from jetforge.planning.flags import bazelrc_flags, placeholders
 from jetforge.planning.limits import find_breaches, obstacle_to_tensorrt
+from jetforge.planning.parts import libraries
 from jetforge.planning.parts.bazel import Bazel
 from jetforge.planning.plan import Plan
 from jetforge.planning.recipe import Conflict, Contents, Download, Explanation, Stage, Tools
@@ -24,7 +25,6 @@ class Source(NamedTuple):
     fork: str | None
     series: TensorFlow
     build: TensorFlowBuild
-    with_c_library: bool
     more_flags: tuple[str, ...] = ()
     more_answers: Mapping[str, str] = {}
 
@@ -35,7 +35,7 @@ class Source(NamedTuple):
         if fork := lookup.find_fork(version, target.platform, catalog):
             series = catalog.forks[fork]
         assert series.build
-        source = cls(version, fork, series, series.build, spec.libtensorflow)
+        source = cls(version, fork, series, series.build)
         return source, with_python_in(series.python, target, spec, catalog)
 
     @property
@@ -45,7 +45,7 @@ class Source(NamedTuple):
             compiled=("tensorflow",),
             python_range=self.series.python,
             package="tensorflow",
-            choices={"fork": self.fork, "libtensorflow": self.with_c_library},
+            choices={"fork": self.fork},
             # The build's own hold numpy to the one that it compiled against.
             constraints=(*self.series.constraints, *self.build.constraints),
             origin=self.fork or UPSTREAM,
@@ -63,15 +63,14 @@ class Source(NamedTuple):
             yield Conflict("toolchain", problem, {}, can_be_forced=False)
 
     def has_the_c_library_when_asked_for(self, plan: Plan) -> Iterator[Conflict]:
-        if self.with_c_library and (why := self.build.why_no_c_library):
-            problem = f"{plan.title} has no C library to build beside its wheel. {why}"
-            yield Conflict("C library", problem, {"libtensorflow": False})
+        if why := self.build.why_no_c_library:
+            yield from libraries.is_not_asked_for(plan, "libtensorflow", why)
 
     def tag_parts(self, plan: Plan, *others: str | None) -> Iterator[str | None]:
         target, platform = plan.target, plan.target.platform
         if platform.tensorrt and bool(target.tensorrt) != platform.tensorrt_by_default:
             yield "trt" if target.tensorrt else "notrt"
-        yield from (*others, target.base_tag_part, "clib" if self.with_c_library else None)
+        yield from (*others, target.base_tag_part, *libraries.tag_parts(plan.spec))
 
     def explain(self, plan: Plan, reasons: dict[str, str], *surprises: str) -> Explanation:
         if isinstance(self.series, Fork):
@@ -102,14 +101,15 @@ class Source(NamedTuple):
             "siblings": build.siblings,
         }
         scripts += ("local-cuda",) if build.local_cuda and target.cuda else ()
-        yield Stage("preflight", ("preflight", *scripts), values, patched="tensorflow", bazel=bazel)
+        scripts = ("preflight", *scripts)
+        yield Stage(
+            "preflight", scripts, values, patched="tensorflow", bazel=bazel, analysis="preflight"
+        )
         yield Stage("tensorflow-trial", ("trial",))
         wheel = {"tensorflow": COMPILED_WHEEL}
         yield Stage("tensorflow", ("tensorflow",), values, "compile", outputs=wheel, bazel=bazel)
-        if self.with_c_library:
-            yield Stage("libtensorflow-preflight", ("libtensorflow",))
-            archive = {"c-library": "from=libtensorflow,source=/c-library"}
-            yield Stage("libtensorflow", (), values, "compile", outputs=archive)
+        standard = self.series.cxx_standard
+        yield from libraries.bazel_stages(plan, build.cc_targets, standard, COMPILED_WHEEL)
 
 
 def source_downloads(
@@ -119,12 +119,6 @@ def source_downloads(
     url = fill(release.url or build.url or "", {"version": version})
     others = {name: Download.of(archive, "sibling.tar.gz") for name, archive in siblings.items()}
     return {"tensorflow": Download(url, release.sha256, "tensorflow.tar.gz"), **others}
-
-
-def c_library_is_not_asked_for(plan: Plan) -> Iterator[Conflict]:
-    problem = "The C library comes from compiling all of TensorFlow, which this build does not do."
-    if plan.spec.libtensorflow:
-        yield Conflict("C library", problem, {"libtensorflow": False})
 
 
 def lite_instead(plan: Plan) -> dict[str, object]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jetforge.catalog.model import Catalog, Range
 from jetforge.catalog.versions import describe, within
 from jetforge.planning import hardware, rules
-from jetforge.planning.parts import addons
+from jetforge.planning.parts import addons, libraries
 from jetforge.planning.parts.bazel import Bazel
 from jetforge.planning.parts.source import Source, lite_instead, source_downloads
 from jetforge.planning.plan import Plan
@@ -44,6 +44,8 @@ class Cross(NamedTuple):
             problem += f"releases {describe(*self.releases)}."
             yield Conflict("cross build", problem, lite_instead(plan))
         yield from addons.is_not_asked_for(plan, plan.target.board)
+        why = "Its cross build links all of TensorFlow into one Python module."
+        yield from libraries.is_not_asked_for(plan, "libtensorflow_cc", why)
         yield from rules.patches_and_flags_are_for_what_is_compiled(plan)
         yield from rules.python_fits_the_source(plan)
         yield from self.bazel.conflicts(plan)
@@ -63,7 +65,10 @@ class Cross(NamedTuple):
     def tools(self, plan: Plan) -> Tools:
         # The cross compiler is pinned by TensorFlow's source.
         compilers = (f"builders_gcc={plan.compiler}",)
-        return self.source.tools(plan, self.bazel)._replace(compilers=compilers)
+        tools = self.source.tools(plan, self.bazel)
+        # For the program that tries the library.
+        values = {**tools.values, "sysroot_extras": ["g++"] * plan.spec.libtensorflow}
+        return tools._replace(compilers=compilers, values=values)
 
     def stages(self, plan: Plan) -> Iterator[Stage]:
         yield self.bazel.stage(plan)

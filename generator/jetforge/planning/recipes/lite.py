@@ -7,7 +7,7 @@ from jetforge.catalog import model
 from jetforge.catalog.versions import describe, within
 from jetforge.planning import hardware, lookup, rules
 from jetforge.planning.explanations import why_this_release
-from jetforge.planning.parts import addons, source
+from jetforge.planning.parts import addons, libraries, source
 from jetforge.planning.plan import Plan
 from jetforge.planning.recipe import Conflict, Contents, Download, Explanation, Stage, Tools
 from jetforge.planning.supplied import SuppliedWheel
@@ -28,6 +28,8 @@ def choose(spec: Spec, catalog: model.Catalog, wheel: SuppliedWheel | None) -> P
     target = with_python_in(lite.python, target, spec, catalog)
     target = target._replace(board_gpu=None, compute_capabilities=())
     machine = lite.targets[target.platform.architecture]
+    if target.platform.lite_flags is not None:
+        machine = machine.model_copy(update={"flags": target.platform.lite_flags})
     for own in lite.pythons.values():
         if within(target.python, own.python):
             lite = lite.model_copy(update=own.model_dump(exclude={"python", "source"}))
@@ -66,14 +68,15 @@ class Lite(NamedTuple):
             problem = f"tflite_runtime uses neither CUDA nor bazel, so {', '.join(asked)}"
             yield Conflict("Lite", f"{problem} cannot apply.", without)
         yield from addons.is_not_asked_for(plan, "Lite")
-        yield from source.c_library_is_not_asked_for(plan)
+        why = "Lite's library is the C one: LIBTENSORFLOW=1."
+        yield from libraries.is_not_asked_for(plan, "libtensorflow_cc", why)
         yield from rules.patches_and_flags_are_for_what_is_compiled(plan)
         yield from rules.python_fits_the_source(plan)
         on_the_processor = plan.spec.model_copy(update=without | {"cuda": None})
         yield from hardware.conflicts(on_the_processor, plan.target)
 
     def tag_parts(self, plan: Plan) -> tuple[str | None, ...]:
-        return "lite", plan.target.base_tag_part
+        return "lite", plan.target.base_tag_part, *libraries.tag_parts(plan.spec)
 
     def downloads(self, plan: Plan) -> dict[str, Download]:
         return source.source_downloads(plan.tensorflow, self.build, self.lite.siblings)
@@ -108,10 +111,17 @@ class Lite(NamedTuple):
         values = {
             "requirements": self.lite.requirements,
             "siblings": self.lite.siblings,
-            "machine": {"TRIPLE": machine.triple, "PROCESSOR": machine.processor, "FLAGS": flags},
+            "machine": {
+                # The C library's project has Lite's inside it.
+                "PROJECT": "tensorflow/lite/c" if plan.spec.libtensorflow else "tensorflow/lite",
+                "TRIPLE": machine.triple,
+                "PROCESSOR": machine.processor,
+                "FLAGS": flags,
+            },
             "options": (*machine.options, *self.lite.options, *plan.patch_flags("lite")),
         }
         yield Stage("lite", ("lite",), values, patched="lite")
         wheel = {"tensorflow": source.COMPILED_WHEEL}
         values = {"numpy_below": self.lite.numpy_below}
         yield Stage("lite-wheel", ("lite-wheel",), values, "compile", outputs=wheel)
+        yield from libraries.lite_stages(plan)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from jetforge.catalog.model import UPSTREAM, Catalog
 from jetforge.catalog.versions import complete, in_library_names, numbers, series
 from jetforge.planning import hardware, lookup, rules
+from jetforge.planning.parts import libraries
 from jetforge.planning.parts.addons import Addons
 from jetforge.planning.parts.bazel import Bazel
-from jetforge.planning.parts.source import c_library_is_not_asked_for
 from jetforge.planning.plan import Plan
 from jetforge.planning.recipe import Conflict, Contents, Download, Explanation, Recipe, Stage, Tools
 from jetforge.planning.supplied import SuppliedWheel
@@ -73,7 +73,7 @@ class Supplied(NamedTuple):
     addons: Addons
 
     def conflicts(self, plan: Plan) -> Iterator[Conflict]:
-        yield from c_library_is_not_asked_for(plan)
+        yield from _has_the_libraries(self.wheel, plan)
         yield from rules.patches_and_flags_are_for_what_is_compiled(plan)
         yield from rules.python_can_be_had(plan, _compile_instead(plan))
         yield from self.bazel.conflicts(plan)
@@ -88,6 +88,7 @@ class Supplied(NamedTuple):
         yield _tag_part(self.wheel)
         yield from (self.addons.tag_part, self.bazel.tag_part)
         yield None if self.wheel.installed else plan.target.base_tag_part
+        yield from libraries.tag_parts(plan.spec)
 
     def downloads(self, plan: Plan) -> dict[str, Download]:
         return self.bazel.downloads(plan) | _download(self.wheel) | self.addons.downloads(plan)
@@ -115,7 +116,7 @@ class Supplied(NamedTuple):
             image = (self.wheel.sha256 or "")[:12]
             yield from self.addons.stages(plan, wheel=None, image=image, tensorflow_is_ready=True)
             return
-        yield from _wheel_stages(self.wheel)
+        yield from _wheel_stages(self.wheel, plan)
         yield from self.addons.stages(plan, wheel=WHEEL, tensorflow_is_ready=True)
 
 
@@ -131,13 +132,14 @@ class WheelAlone(NamedTuple):
             problem = f"Without Addons nothing is compiled, so {', '.join(asked)} cannot apply."
             way_out = {name: Spec.model_fields[name].default for name in asked}
             yield Conflict("extras", problem, way_out, can_be_forced=False)
-        yield from c_library_is_not_asked_for(plan)
+        yield from _has_the_libraries(self.wheel, plan)
         yield from rules.python_can_be_had(plan, _compile_instead(plan))
         yield from hardware.conflicts(plan.spec, plan.target)
         yield from _fits_the_rest(self.wheel, plan)
 
     def tag_parts(self, plan: Plan) -> tuple[str | None, ...]:
-        return _tag_part(self.wheel), "noaddons", plan.target.base_tag_part
+        parts = (_tag_part(self.wheel), "noaddons", plan.target.base_tag_part)
+        return *parts, *libraries.tag_parts(plan.spec)
 
     def downloads(self, plan: Plan) -> dict[str, Download]:
         return _download(self.wheel)
@@ -153,14 +155,14 @@ class WheelAlone(NamedTuple):
         )
 
     def tools(self, plan: Plan) -> Tools:
-        packages = ["unzip"]
+        packages = ["unzip", *["g++"] * plan.spec.libtensorflow_cc]
         if plan.dependencies:
             headers = [] if "python" in plan.downloads else [f"python{plan.target.python}-dev"]
             packages += ["build-essential", *headers]
         return Tools(packages, (), values={"devel_apt": [], "compiles_cuda": False})
 
     def stages(self, plan: Plan) -> Iterator[Stage]:
-        return _wheel_stages(self.wheel)
+        return _wheel_stages(self.wheel, plan)
 
 
 def _tag_part(wheel: SuppliedWheel) -> str:
@@ -171,11 +173,21 @@ def _download(wheel: SuppliedWheel) -> dict[str, Download]:
     return {"tensorflow": Download(wheel.url, wheel.sha256, wheel.name)} if wheel.url else {}
 
 
-def _wheel_stages(wheel: SuppliedWheel) -> Iterator[Stage]:
+def _wheel_stages(wheel: SuppliedWheel, plan: Plan) -> Iterator[Stage]:
     if wheel.path:
         files = {f"tensorflow-wheel/{wheel.name}": wheel.path}
         yield Stage("local-wheel", phase="input", files=files)
     yield Stage("wheel-trial", ("trial",), {"wheel": WHEEL}, outputs={"tensorflow": WHEEL})
+    standard = plan.catalog.tensorflow[series(wheel.version)].cxx_standard
+    yield from libraries.cc_stages(plan, (), standard, WHEEL)
+
+
+def _has_the_libraries(wheel: SuppliedWheel, plan: Plan) -> Iterator[Conflict]:
+    why = "That comes from compiling TensorFlow."
+    yield from libraries.is_not_asked_for(plan, "libtensorflow", why)
+    if not wheel.has_cc_library:
+        why = "It takes that from a wheel that holds it, as upstream's do from 2.12 on."
+        yield from libraries.is_not_asked_for(plan, "libtensorflow_cc", why)
 
 
 def _fits_the_rest(wheel: SuppliedWheel, plan: Plan) -> Iterator[Conflict]:

@@ -13,7 +13,7 @@ from jetforge.wheels.target import Target
 ARMV6T2, ARMV7, ARMV8 = 8, 10, 14
 VFPV3, ARMV8_FPU = 3, 7
 # Others, such as numpy, bring libraries that are mostly AVX kernels, and pick among them.
-FAMILY = ("tensorflow", "tf_", "tflite")
+FAMILY = ("tensorflow", "tf_", "tflite", "libtensorflow")
 
 
 def check_architecture(wheel: Wheel, target: Target) -> Iterator[Finding]:

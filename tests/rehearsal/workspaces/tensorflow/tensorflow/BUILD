@@ -54,3 +54,31 @@ filegroup(
         "//tensorflow/python:python_files",
     ],
 )
+
+# As upstream names them. Before 2.12 the wheel holds neither the library nor all of these headers.
+cc_binary(
+    name = "libtensorflow_cc.so.2",
+    srcs = [
+        "core/public/session.h",
+        "session.cc",
+    ],
+    linkopts = ["-Wl,-soname,libtensorflow_cc.so.2"],
+    linkshared = True,
+)
+
+genrule(
+    name = "libtensorflow_cc.so_sym",
+    srcs = ["libtensorflow_cc.so.2"],
+    outs = ["libtensorflow_cc.so"],
+    cmd = "ln -s libtensorflow_cc.so.2 $@",
+)
+
+genrule(
+    name = "install_headers",
+    srcs = [
+        "c/c_api.h",
+        "core/public/session.h",
+    ],
+    outs = ["include"],
+    cmd = "mkdir $@ && cp --parents $(SRCS) $@",
+)

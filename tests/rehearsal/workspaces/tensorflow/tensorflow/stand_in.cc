@@ -15,6 +15,10 @@ static bool registered = RegisterKernel("MatMul", "CPU");
 
 extern "C" int has_kernel(const char* name) { return Kernels().count(name); }
 
+namespace tensorflow {
+std::string Describe(const std::string& op) { return op; }
+}  // namespace tensorflow
+
 extern "C" int cxx11_abi() { return _GLIBCXX_USE_CXX11_ABI; }
 
 extern "C" void matmul(const float* a, const float* b, float* out, int rows, int inner, int cols) {

@@ -1,0 +1,124 @@
+"""Runs every step that downloads, and has each leave a copy: for `lock` and for `fetch`."""
+
+import re
+import shutil
+import tarfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from packaging.utils import parse_sdist_filename, parse_wheel_filename
+
+from jetforge.building import base_images
+from jetforge.building.attempts import run_buildkit
+from jetforge.building.log import log_path
+from jetforge.building.readiness import require_host
+from jetforge.delivery.prebuilt import Prebuilt
+from jetforge.diagnosis.wording import CommandFor
+from jetforge.engine import mounts
+from jetforge.engine.buildkit import BuildKit
+from jetforge.engine.connection import connect
+from jetforge.engine.helpers import export, run_helper
+from jetforge.planning.plan import Plan, Store
+from jetforge.rendering.context import render_helper
+from jetforge.rendering.mounts import FETCHED
+from jetforge.spec.lock import Pins
+from jetforge.support.checksums import fingerprint
+from jetforge.support.errors import Interrupted, JetforgeError
+from jetforge.support.staging import scratch
+
+# The folder in which templates/fetched.Dockerfile.j2 leaves what is to be copied out.
+EXPORTED, SUMS = "gathered", "SHA256SUMS"
+
+
+class Gathered(NamedTuple):
+    plan: Plan
+    images: dict[str, base_images.Held]
+    # In the engine's cache.
+    folder: str
+
+    def copy_to(self, out: Path, only_lists: bool = False) -> dict[str, str]:
+        """Returns the checksum of every file, also of those that are not copied."""
+        task = "list" if only_lists else "copy"
+        with scratch() as context:
+            export(
+                BuildKit(), _helper(self.plan, task, self.folder), context, partial(_unpack, out)
+            )
+        lines = (out / SUMS).read_text(encoding="utf-8").splitlines()
+        (out / SUMS).unlink()
+        return dict(sorted((line[66:], line[:64]) for line in lines))
+
+    def pins(self, out: Path, checksums: dict[str, str]) -> Pins:
+        """From what `copy_to` gave."""
+        plan, python = self.plan, defaultdict[str, dict[str, str]](dict)
+        for path, sha256 in checksums.items():
+            if file := re.fullmatch(r"wheelhouse/([^/]+)/([^/]+)", path):
+                parse = parse_wheel_filename if path.endswith(".whl") else parse_sdist_filename
+                name, version, *_ = parse(file[2])
+                python[file[1]][f"{name}=={version}"] = sha256
+        return Pins(
+            tag=plan.tag,
+            images={x.name: self.images[role].digest for role, x in plan.base_images.items()},
+            downloads={
+                name: checksums[f"downloads/{name}-download/{download.file}"]
+                for name, download in plan.downloads.items()
+            },
+            python=python,
+            apt={file.parent.name: _versions(file) for file in out.glob("apt/*/Packages")},
+        )
+
+
+@contextmanager
+def gathered(prebuilt: Prebuilt, command_for: CommandFor, update: bool) -> Iterator[Gathered]:
+    """The engine keeps what was gathered until the block ends well, so a second try carries on."""
+    reporter = prebuilt.reporter
+    options = prebuilt.options.model_copy(update={"preflight": True})
+    jobs = require_host(Prebuilt(prebuilt.plan, options, reporter), reporter.message)
+    try:
+        held = base_images.obtain(prebuilt.plan, reporter, update)
+        images = {role: image.from_arguments for role, image in held.items()}
+        plan = prebuilt.plan._replace(store=Store(images, {}))
+        settings = repr((images, update, options.host_compilers, options.network))
+        parent = f"{FETCHED}/{fingerprint(prebuilt.context.digest, settings)}"
+        printed = "\n".join(_run(plan, "begin", parent))
+        folder = f"{parent}/{re.findall(r'gathering into ([0-9]+)', printed)[0]}"
+        variables = {"JETFORGE_GATHER": folder} | ({"JETFORGE_UPDATE": "1"} if update else {})
+        plan = plan._replace(store=Store(images, variables))
+        build, title = Prebuilt(plan, options, reporter), f"the first stages of {plan.tag}"
+        run_buildkit(build, title, jobs, log_path(plan, options), reporter.step, command_for)
+        yield Gathered(plan, held, folder)
+    except KeyboardInterrupt:
+        advice = "Finished work is kept: run the same command to carry on."
+        raise Interrupted("interrupted", advice) from None
+    _run(plan, "remove", parent)
+    with suppress(JetforgeError), connect() as client:
+        mounts.prune_layers(client, f"mkdir /{EXPORTED} ")
+
+
+def _helper(plan: Plan, task: str, folder: str) -> str:
+    return render_helper("fetched", plan, task=task, folder=folder)
+
+
+def _run(plan: Plan, task: str, folder: str) -> list[str]:
+    with scratch() as context:
+        return run_helper(BuildKit(), _helper(plan, task, folder), context)
+
+
+def _unpack(out: Path, archive: tarfile.TarFile) -> None:
+    for member in archive:
+        top, *parts = PurePosixPath(member.name).parts or [""]
+        content = archive.extractfile(member) if member.isfile() else None
+        if content and top == EXPORTED and ".." not in parts:
+            path = out.joinpath(*parts)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as file:
+                shutil.copyfileobj(content, file)
+
+
+def _versions(packages: Path) -> dict[str, str]:
+    text = packages.read_text(encoding="utf-8", errors="replace")
+    names, versions = (re.findall(rf"(?m)^{key}: (\S+)", text) for key in ("Package", "Version"))
+    return dict(zip(names, versions, strict=True))

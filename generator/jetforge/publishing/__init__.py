@@ -1,0 +1,1 @@
+"""A static pip index of wheels that were delivered or pushed."""

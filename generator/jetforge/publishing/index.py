@@ -1,0 +1,120 @@
+"""Adds wheels to an index. Files come first and pages last, so no page links to what is absent."""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from email import message_from_bytes
+from pathlib import Path
+from typing import Literal
+
+from packaging.utils import InvalidWheelFilename, parse_wheel_filename
+from pydantic import ValidationError
+
+from jetforge.publishing import pages
+from jetforge.publishing.pages import Published
+from jetforge.publishing.sources import Offer
+from jetforge.support.checksums import sha256_of
+from jetforge.support.documents import Table
+from jetforge.support.errors import BadInput
+from jetforge.support.staging import staged
+from jetforge.wheels.archive import blocks, open_archive
+from jetforge.wheels.damage import Damaged
+from jetforge.wheels.dist_info import read_dist_info
+
+# In each target's folder. With it, no published wheel need ever be read again.
+RECORD = "published.json"
+
+
+class Record(Table):
+    format: Literal[1] = 1
+    wheels: dict[str, Published] = {}
+
+
+def publish(offer: Offer, index: Path) -> tuple[list[Published], int]:
+    """All of its wheels or none. Returns them, and how many are new."""
+    folder = index / offer.target
+    with _alone_in(index):
+        known = _read(folder / RECORD).wheels
+        with staged(folder) as staging:
+            wheels = [_stage(*item, known, folder, staging) for item in offer.wheels.items()]
+        record = Record(wheels=known | {wheel.file: wheel for wheel in wheels})
+        targets = {folder.name, *(file.parent.name for file in index.glob(f"*/{RECORD}"))}
+        _write(folder, {RECORD: record.model_dump_json(indent=2)})
+        _write(folder, pages.of_target(record.wheels.values(), wheels, offer.constraints))
+        _write(index, pages.of_index(targets))
+    return wheels, len(record.wheels) - len(known)
+
+
+def _stage(
+    path: Path, listed: str | None, known: dict[str, Published], folder: Path, staging: Path
+) -> Published:
+    try:
+        project, version, *_ = parse_wheel_filename(path.name)
+    except InvalidWheelFilename as error:
+        raise BadInput(f"pip would refuse {path}: {error}") from error
+    place, before = Path(project, path.name), known.get(path.name)
+    is_there = (folder / place).exists()
+    if before and is_there and before.sha256 == (listed or sha256_of(path)):
+        return before
+    (staging / project).mkdir(exist_ok=True)
+    copy = Path(shutil.copyfile(path, staging / place))
+    sha256 = sha256_of(copy)
+    if listed not in (None, sha256):
+        raise BadInput(f"{path} is not the wheel that its manifest lists", "It may be damaged.")
+    if (before.sha256 if before else sha256_of(folder / place) if is_there else sha256) != sha256:
+        raise BadInput(
+            f"{folder / place} is published already, with other bytes than {path}",
+            "Caches and lock files would no longer match. Keep it, or write another index.",
+        )
+    metadata = _metadata(copy, path)
+    (staging / f"{place}.metadata").write_bytes(metadata)
+    return Published(
+        file=path.name,
+        project=project,
+        version=str(version),
+        sha256=sha256,
+        metadata_sha256=sha256_of(metadata),
+        requires_python=message_from_bytes(metadata).get("Requires-Python"),
+    )
+
+
+def _metadata(copy: Path, original: Path) -> bytes:
+    try:
+        with open_archive(copy) as archive:
+            if not (info := read_dist_info(archive)).name:
+                raise Damaged("it has no METADATA")
+            return b"".join(blocks(archive, archive.getinfo(f"{info.folder}/METADATA")))
+    except Damaged as damage:
+        raise BadInput(f"{original} is damaged: {damage}") from None
+
+
+def _read(file: Path) -> Record:
+    try:
+        return Record.model_validate_json(file.read_bytes()) if file.exists() else Record()
+    except ValidationError as error:
+        problem = f"{file} is damaged, or of a later jetforge: {error.errors()[0]['msg']}"
+        raise BadInput(problem, "Restore it from a backup, or write another index.") from error
+
+
+def _write(folder: Path, texts: dict[str, str]) -> None:
+    """Each file is replaced in one step."""
+    with staged(folder) as staging:
+        for name, text in texts.items():
+            (staging / name).parent.mkdir(exist_ok=True)
+            (staging / name).write_text(text, encoding="utf-8")
+
+
+@contextmanager
+def _alone_in(index: Path) -> Iterator[None]:
+    with staged(index):
+        top = index / pages.PAGE
+        if top.exists() and not top.read_bytes().startswith(pages.START.encode()):
+            raise BadInput(f"{top} is not one that jetforge wrote", "Choose another folder.")
+        descriptor = os.open(index, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,89 @@
+"""The wheels that a folder or an image offers, with the name of the target that they are for."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from jetforge.delivery import extraction
+from jetforge.delivery.files import CONSTRAINTS, MANIFEST
+from jetforge.delivery.manifest import Manifest, read_manifest
+from jetforge.delivery.wheels import of_image
+from jetforge.engine.output import Reporter
+from jetforge.registry.images import list_tags
+from jetforge.registry.reference import Reference, parse
+from jetforge.spec.options import BuildOptions
+from jetforge.support.errors import BadInput
+from jetforge.support.paths import read_small_file, user_path
+from jetforge.support.shapes import IMAGE
+from jetforge.support.staging import scratch
+from jetforge.support.text import decode
+
+# A folder's name, and part of a URL.
+TARGET = re.compile(r"\w[\w.-]{0,127}", re.ASCII)
+
+
+class Offer(NamedTuple):
+    target: str
+    # Each with the checksum that the manifest has for it, if it lists it.
+    wheels: dict[Path, str | None]
+    constraints: list[str]
+
+
+def offers(source: str, options: BuildOptions, reporter: Reporter) -> Iterator[Offer]:
+    """An image's files last until the next is asked for."""
+    if (folder := user_path(source)).is_dir():
+        folders = [x for x in (folder, *sorted(folder.glob("[!.]*/"))) if _wheels_in(x)]
+        if not folders:
+            raise BadInput(f"there are no wheels in {folder}, or in the folders directly in it")
+        yield from (_offer(each, each.resolve().name) for each in folders)
+        return
+    if os.path.lexists(folder) or not re.fullmatch(IMAGE, source) or not parse(source).host:
+        raise BadInput(f"{source} is neither a folder of wheels nor HOST/NAME[:TAG] of images")
+    for image in _images(parse(source), options, reporter):
+        with scratch() as folder:
+            # Even where an engine has an image of that name.
+            chosen = options.model_copy(update={"out": folder, "registry": image.host})
+            reporter.message(of_image(str(image), chosen, reporter)[1])
+            yield _offer(folder, image.tag or image.path.rpartition("/")[2])
+
+
+def _images(name: Reference, options: BuildOptions, reporter: Reporter) -> list[Reference]:
+    if name.tag or name.digest:
+        return [name]
+    with extraction.open_repository(name, options, reporter) as repository:
+        return [name._replace(tag=tag) for tag in sorted(list_tags(repository))]
+
+
+def _wheels_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.]*.whl") if path.is_file())
+
+
+def _offer(folder: Path, own_name: str) -> Offer:
+    manifest = _manifest(folder)
+    target = (manifest and manifest.plan.tag) or own_name
+    if not TARGET.fullmatch(target):
+        problem = f"{target!r} cannot be the name of an index"
+        raise BadInput(problem, "A name has letters, digits, '.', '_' and '-'.")
+    listed = manifest.checksums if manifest else {}
+    wheels = {path: listed.get(path.name) for path in _wheels_in(folder)}
+    if missing := [x for x in listed if x.endswith(".whl") and folder / x not in wheels]:
+        raise BadInput(f"{folder} lacks wheels that its manifest lists", *missing)
+    file = _ours(folder, CONSTRAINTS)
+    text = decode(read_small_file(file, CONSTRAINTS)) if file.exists() else ""
+    return Offer(target, wheels, text.splitlines())
+
+
+def _manifest(folder: Path) -> Manifest | None:
+    file = _ours(folder, MANIFEST)
+    try:
+        return read_manifest(file) if file.exists() else None
+    except ValueError as error:
+        raise BadInput(f"{file} is damaged", "Deliver the wheels again: `make wheels`.") from error
+
+
+def _ours(folder: Path, name: str) -> Path:
+    """It got another name if the user had a file of this one."""
+    other = folder / f"jetforge-{name}"
+    return other if other.exists() else folder / name

@@ -1,0 +1,68 @@
+"""jetforge.lock: for each build, what would otherwise float."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated
+
+import tomli_w
+
+from jetforge.support.documents import Table, read_toml, validate
+from jetforge.support.errors import BadInput
+from jetforge.support.shapes import Image, Name, Sha256, shaped
+from jetforge.support.staging import staged
+
+NAME, FORMAT, LARGEST_MIB = "jetforge.lock", 1, 16
+HEADING = "# Written by `jetforge lock`. Keep it in git.\n"
+
+Step = Annotated[str, shaped(r"\w[\w.-]*", "the name of a step, such as final-base")]
+# Empty for an image that no registry has.
+Digest = Annotated[str, shaped(r"(sha256:[0-9a-f]{64})?", "sha256: and 64 hexadecimal digits")]
+PythonPackage = Annotated[str, shaped(r"\w[\w.-]*==\w[\w.!+]*", "a package, such as six==1.16.0")]
+AptPackage = Annotated[str, shaped(r"[a-z0-9][a-z0-9+.-]+", "an apt package, such as libssl-dev")]
+AptVersion = Annotated[str, shaped(r"\w[\w.+~:-]*", "a version of an apt package")]
+
+
+class Pins(Table):
+    tag: Step
+    images: dict[Image, Digest]
+    downloads: dict[Name, Sha256] = {}
+    # By step, since two steps may need different versions of one package.
+    python: dict[Step, dict[PythonPackage, Sha256]] = {}
+    apt: dict[Step, dict[AptPackage, AptVersion]] = {}
+
+
+class Contents(Table):
+    builds: dict[str, Pins] = {}
+
+
+class Lock:
+    def __init__(self, folder: Path) -> None:
+        self.file = folder / NAME
+
+    @cached_property
+    def builds(self) -> dict[str, Pins] | None:
+        """By their names in the project, or else by their tags. None without a file."""
+        if not self.file.exists():
+            return None
+        try:
+            keys = read_toml(self.file, "a lock file", LARGEST_MIB)
+            if (stated := str(keys.pop("format", "nothing"))) != str(FORMAT):
+                raise BadInput(
+                    f"{self.file} has format = {stated}, and this jetforge reads format {FORMAT}"
+                )
+            return validate(Contents, keys, f"lock file {self.file}").builds
+        except BadInput as error:
+            way_out = "Restore it from git, or delete it and run `make lock` again."
+            raise BadInput(error.problem, *error.details, way_out) from error
+
+    def write(self, builds: dict[str, Pins]) -> None:
+        tables = _sorted(Contents(builds=builds).model_dump())
+        text = HEADING + tomli_w.dumps({"format": FORMAT, **tables})
+        with staged(self.file.parent) as staging:
+            (staging / NAME).write_text(text, encoding="utf-8")
+        self.builds = builds
+
+
+def _sorted(table: dict[str, object]) -> dict[str, object]:
+    items = sorted(table.items())
+    return {key: _sorted(value) if isinstance(value, dict) else value for key, value in items}

@@ -1,0 +1,162 @@
+"""A project is locked, built and pushed, fetched, and built again where there is no network."""
+
+import json
+import re
+import shutil
+import signal
+import subprocess
+
+import pytest
+import tomli
+
+from tests.integration.registries import User
+from tests.rehearsal.archives import tarball
+from tests.rehearsal.base import AMD64, ARM64
+from tests.rehearsal.engines import engine_without_network
+from tests.rehearsal.inputs import Inputs, toml
+from tests.rehearsal.machine import run
+from tests.unit.conftest import JETFORGE
+from tests.unit.delivery.test_sbom import components
+
+CLONE = """
+load("@bazel_tools//tools/build_defs/repo:git.bzl", "git_repository")
+git_repository(name = "cloned", remote = "{remote}", commit = "{commit}")
+load("@cloned//:nothing.bzl", "NOTHING")
+"""
+
+
+def team(testbed, inputs, folder, environment, **builds):
+    """A user whose folder holds a project of these builds."""
+    user = User(folder, environment)
+    keys = {name.lower(): str(value) for name, value in inputs.write(user.folder).items()}
+    keys |= tomli.loads((user.folder / "spec.toml").read_text()) | {"disk_check": False}
+    del keys["spec"]
+    (user.folder / "jetforge.toml").write_text(toml(keys | {"builds": builds}))
+    return user
+
+
+def with_what_floats(testbed, inputs, nonce):
+    """A download without a checksum, a clone, and a Python package that has only a source."""
+    file = testbed.state / "www" / f"{nonce}.tar.gz"
+    file.write_bytes(tarball({"README": nonce}))
+    siblings = {"extra": {"url": testbed.url(file.name), "source": "rehearsal"}}
+    build = {"siblings": siblings, "requirements": ["termcolor==1.1.0"]}
+    inputs.more_tables = {"tensorflow": {"2.8": {"build": build}}}
+
+    source = testbed.state / "www" / nonce
+    run("git", "init", source)
+    for name, text in {"WORKSPACE": "", "BUILD": "", "nothing.bzl": "NOTHING = None"}.items():
+        (source / name).write_text(text)
+    git = ("git", "-C", source, "-c", "user.name=-x", "-c", "user.email=")
+    for command in (("add", "."), ("commit", "--message=Add"), ("update-server-info",)):
+        run(*git, *command)
+    commit = run(*git, "rev-parse", "HEAD").strip()
+    remote = testbed.url(f"{nonce}/.git")
+    inputs.tensorflow["WORKSPACE"] += CLONE.format(remote=remote, commit=commit)
+    return file
+
+
+@pytest.mark.parametrize(
+    "base", [AMD64, pytest.param(ARM64, marks=pytest.mark.slow)], ids=lambda x: x.architecture
+)
+def test_fetched_build_needs_no_network_and_gives_the_same_manifest(testbed, tmp_path, nonce, base):
+    inputs = Inputs(testbed, base)
+    # Else nvcc leaves the names of its temporary files in the wheels, and no two builds are equal.
+    for files in (inputs.tensorflow, inputs.addons):
+        [wrapper] = (name for name in files if name.endswith("is_not_gcc.tpl"))
+        files[wrapper] = files[wrapper].replace('"-x", "cu"', '"--objdir-as-tempdir", "-x", "cu"')
+    with_what_floats(testbed, inputs, nonce)
+    secret = {"PIP_EXTRA_INDEX_URL": f"http://user:secret-{nonce}@{testbed.registry}/none"}
+    user = team(testbed, inputs, tmp_path, testbed.environment | secret, one={"jobs": 2})
+
+    first = user.start("fetch", "--out=kept")
+    for line in first.stdout:
+        if re.search(r"runtime \d/\d: done", line):
+            first.send_signal(signal.SIGINT)
+    assert first.wait() == 130
+    output = user("fetch", "--out=kept")
+    assert re.search(r"runtime \d/\d: cached", output), output
+    assert "already has all" in user("fetch", "--out=kept")
+    kept = user.folder / "kept"
+    assert subprocess.call(["grep", "-rlF", f"secret-{nonce}", kept]) == 1
+    assert (
+        json.loads(run("skopeo", "inspect", f"oci:{kept}/oci"))["Architecture"] == base.architecture
+    )
+    user("build", "--out=online")
+    project = user.folder / "jetforge.toml"
+    project.write_text(project.read_text().replace('"network" = "host"', ""))
+
+    with engine_without_network(testbed) as engine:
+
+        def build(exit_code=0):
+            command = ["unshare", "--net", JETFORGE, "build", "--offline=kept", "--out=offline"]
+            options = {"cwd": user.folder, "env": engine.environment, "text": True}
+            done = subprocess.run(command, capture_output=True, **options)
+            assert done.returncode == exit_code, done.stderr
+            return done.stderr
+
+        deb, wheel = next(kept.glob("*/apt/devel/*.deb")), next(kept.glob("*/*/final-base/*.whl"))
+        saved = deb.read_bytes(), wheel.read_bytes()
+        deb.unlink()
+        wheel.write_bytes(saved[1][:-1])
+        refusal = build(exit_code=2)
+        assert f"missing: {deb.relative_to(kept)}" in refusal
+        assert f"damaged: {wheel.relative_to(kept)}" in refusal
+        deb.write_bytes(saved[0])
+        wheel.write_bytes(saved[1])
+        assert "could not be fetched" not in build()
+
+    for name in ("manifest.json", "sbom.cdx.json"):
+        online, offline = ((user.folder / x / name).read_text() for x in ("online", "offline"))
+        assert offline == online
+    found = components(online)
+    assert {f"bazel-repository/tensorflow/{x}" for x in ("cloned", "dependency")} <= set(found)
+    assert found["python-package/numpy"]["purl"].startswith("pkg:pypi/numpy@")
+    shutil.rmtree(kept)
+
+
+@pytest.mark.slow
+def test_project_is_locked_built_and_pushed(testbed, inputs, registries, tmp_path, nonce):
+    floating = with_what_floats(testbed, inputs, nonce)
+    builds = {"full": {"addons": True}, "small": {"addons": False}}
+    builds["old"] = {"addons": False, "compute_capability": "5.3,7.2"}
+    user = team(testbed, inputs, tmp_path, testbed.environment, **builds)
+    file = user.folder / "jetforge.lock"
+    user("lock")
+    locked = file.read_text()
+    pins = tomli.loads(locked)["builds"]["small"]
+    digest = json.loads(run("skopeo", "inspect", "--tls-verify=false", f"docker://{inputs.image}"))
+    assert pins["images"] == {inputs.image: digest["Digest"]}
+    assert pins["downloads"]["extra"] == run("sha256sum", floating)[:64]
+    assert "termcolor==1.1.0" in pins["python"]["tensorflow-configured"]
+    assert user("lock").count("already has") == 3
+    assert file.read_text() == locked
+
+    registry = f"--registry={registries.open}/{nonce}"
+    assert "warning: apt" not in user("build", "--all")
+    user("push", "--all", registry)
+    user.environment = {"PATH": ""}
+    user("wheels", "--all", registry, "--out=wheels")
+    for name in builds:
+        found = components((user.folder / "wheels" / name / "sbom.cdx.json").read_text())
+        assert found[f"base-image/{inputs.image}"]["hashes"][0]["content"] == digest["Digest"][7:]
+        [numpy] = (x for x in pins["python"]["final-base"] if x.startswith("numpy=="))
+        assert found["python-package/numpy"]["version"] == numpy.partition("==")[2]
+
+    user.environment = testbed.environment
+    small = ("build", "--preflight", "--build=small")
+    # What the lock has is what is installed, even where there is something newer.
+    older = "protobuf==3.19.0"
+    [newer] = (x for x in pins["python"]["final-base"] if x.startswith("protobuf=="))
+    file.write_text(locked.replace(newer, older).replace('\nzip = "', '\nzip = "0'))
+    output = user(*small, exit_code=7)
+    assert "DO NOT MATCH THE HASHES" in output and older in output
+    assert "no longer offer the locked version of: zip" in output
+
+    file.write_text(locked.replace(pins["downloads"]["extra"], "0" * 64))
+    assert f"not {'0' * 64}" in user(*small, exit_code=7)
+    floating.write_bytes(tarball({"README": "moved on"}))
+    user("lock", "--build=small", "--update")
+    renewed = tomli.loads(file.read_text())["builds"]
+    assert renewed["small"]["downloads"]["extra"] == run("sha256sum", floating)[:64]
+    assert renewed["full"]["downloads"]["extra"] == "0" * 64

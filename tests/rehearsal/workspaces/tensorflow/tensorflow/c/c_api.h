@@ -1,0 +1,1 @@
+extern "C" const char* TF_Version();
