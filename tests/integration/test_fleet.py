@@ -75,6 +75,7 @@ def test_bundle_checks_the_board_and_jetpack_then_installs(testbed, inputs, make
     make("image", inputs, LIBTENSORFLOW=1)
     folder = bundle(make, inputs, LIBTENSORFLOW=1)
     assert len(list(folder.glob("libtensorflow-*.tar.gz"))) == 1
+    assert (folder / "sbom.cdx.json").read_text() == (make.out / "sbom.cdx.json").read_text()
 
     (tree := tmp_path / "firmware/devicetree/base/compatible").parent.mkdir(parents=True)
     tree.write_bytes(ORIN_NANO)

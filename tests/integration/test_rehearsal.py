@@ -12,6 +12,7 @@ from tests.rehearsal.inputs import Inputs
 from tests.rehearsal.machine import ARM64_EMULATOR, run
 from tests.rehearsal.testbed import CHECKOUT
 from tests.unit.conftest import delivered
+from tests.unit.delivery.test_sbom import components
 
 TAG = "2.8.0-rehearsal-sm72-py3.9"
 DIST = CHECKOUT / "dist" / TAG
@@ -34,7 +35,8 @@ def library(request, image, tmp_path):
 
 
 def test_dist_holds_both_wheels_and_what_installs_them(image):
-    assert set(delivered(DIST)) == {*WHEELS, "constraints.txt", "manifest.json", "sbom.cdx.json"}
+    assert set(delivered(DIST)) == {*WHEELS, "constraints.txt", "manifest.json"}
+    assert "python-package/numpy" in components((DIST / "sbom.cdx.json").read_text())
 
 
 def test_wheel_holds_aarch64_code(library):

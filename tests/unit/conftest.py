@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from jetforge.cli.spec_options import SpecOptions
+from jetforge.delivery.sbom import SBOM
 from jetforge.support.ledger import LEDGER
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -61,5 +62,6 @@ def jetforge(tmp_path):
 
 
 def delivered(folder):
-    """Its files, without the list of them that jetforge keeps there."""
-    return {name: file for name, file in files_in(folder).items() if not name.endswith(LEDGER)}
+    """The image's files, without the two that jetforge adds."""
+    files = files_in(folder).items()
+    return {name: file for name, file in files if not name.endswith((LEDGER, SBOM))}

@@ -46,9 +46,8 @@ def xaviers(tmp_path):
 def test_wheels_of_the_expected_recipe_arrive_verified(take, out, xaviers):
     files = wheels_folder(xaviers, recipe="ours")
     [verified] = take(files, EXPECTED).report.wheels
-    arrived = delivered(out)
-    assert b'"bomFormat": "CycloneDX"' in arrived.pop("sbom.cdx.json")
-    assert (arrived, [str(verified.path)], verified.cubin) == (files, list(xaviers), ["7.2"])
+    assert '"bomFormat": "CycloneDX"' in (out / "sbom.cdx.json").read_text()
+    assert (delivered(out), [str(verified.path)], verified.cubin) == (files, list(xaviers), ["7.2"])
 
 
 @pytest.mark.parametrize(
