@@ -111,8 +111,8 @@ def against_qemu(bench: Bench) -> dict[str, Any]:
 
 
 def memory(bench: Bench) -> dict[str, Any]:
-    """The most that one job takes, on files that are known for their size."""
-    run = bench.bazel("memory", bench.arm64, "--output_groups=compilation_outputs", *HEAVY)
+    """The most that one job takes. On x86-64, since the arm64 image still lacks abseil's patch."""
+    run = bench.bazel("memory", bench.x86_64, "--output_groups=compilation_outputs", *HEAVY)
     return {"heavy_peak_megabytes": round(run.peak_megabytes), "heavy": _top(run.largest, 1)}
 
 

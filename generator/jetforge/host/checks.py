@@ -10,6 +10,7 @@ from jetforge.planning.plan import Plan
 from jetforge.planning.target import Target
 
 GIB = 1024**3
+# A job is the largest compile that docs/figures.md has measured.
 KEPT_FOR_BAZEL, PER_JOB = 2 * GIB, 3 * GIB
 DISK_FOR_TENSORFLOW, DISK_FOR_ADDONS, HOPELESS_DISK = 50 * GIB, 25 * GIB, 1 * GIB
 # TensorFlow's largest files have been killed on a 4 GiB Nano, even with one job.

@@ -9,7 +9,7 @@ from jetforge.planning.plan import Plan
 from jetforge.planning.scopes import in_scope
 
 # Times as long as on a core of an x86-64 PC.
-ON_A_PC, ON_ARM, WITH_HOST_COMPILERS, EMULATED = (1, 1), (1, 3), (1.1, 1.5), (5, 7)
+ON_A_PC, ON_ARM, WITH_HOST_COMPILERS, EMULATED = (1, 1), (1, 3), (1.2, 1.5), (5, 7)
 # For downloads, packages and packaging, whatever is compiled.
 OTHER_HOURS = (0.2, 1.5)
 
