@@ -7,12 +7,12 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvcr.io/nvidia/l4t-jetpack:r35.4.1 AS system
 ENV LANG=C.UTF-8
-RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
-    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt.sh \
         ca-certificates \
         curl \
@@ -284,5 +284,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow
-LABEL jetforge.recipe="sha256:938885695602199c6796e0734006429e1ef64c3ec9db5561504cf2f68a7ae15b"
+LABEL jetforge.recipe="sha256:993bb90036e31119526c793ed75100ee5f7e90aea37930f2841567f9b42cadea"
 COPY --from=collect /wheels /wheels

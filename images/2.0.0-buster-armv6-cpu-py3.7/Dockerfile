@@ -7,20 +7,22 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm/v6 balenalib/rpi-raspbian:buster AS system
 ENV LANG=C.UTF-8
-RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
-    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 # Tried on a child first: QEMU hangs for good when a container's first process crashes.
 RUN QEMU_CPU=arm1176 /bin/true || \
     { echo "error: the base image does not run on an armv6l" && exit 1; }
 # Else QEMU runs instructions that the board lacks, and calls every 32-bit Arm an armv7l.
 ENV QEMU_CPU=arm1176
 RUN --mount=source=runtime,target=/mnt/runtime \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt-lines.sh \
         'deb [check-valid-until=no] http://legacy.raspbian.org/raspbian/ buster main contrib non-free rpi'
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt.sh \
         ca-certificates \
         python3-grpcio \
@@ -247,5 +249,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow
-LABEL jetforge.recipe="sha256:851b08f9a8dbf35198e8faed3b882590bb575b302eb94e7550b5915c050dbb6a"
+LABEL jetforge.recipe="sha256:000585b4668414775b66f24da3c8cfdeac357cff7251fe1ab58a11cc7d7409c8"
 COPY --from=collect /wheels /wheels

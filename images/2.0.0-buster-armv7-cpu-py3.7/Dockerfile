@@ -7,20 +7,22 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm/v7 balenalib/rpi-raspbian:buster AS system
 ENV LANG=C.UTF-8
-RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
-    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 # Tried on a child first: QEMU hangs for good when a container's first process crashes.
 RUN QEMU_CPU=cortex-a7 /bin/true || \
     { echo "error: the base image does not run on an armv7l" && exit 1; }
 # Else QEMU runs instructions that the board lacks, and calls every 32-bit Arm an armv7l.
 ENV QEMU_CPU=cortex-a7
 RUN --mount=source=runtime,target=/mnt/runtime \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt-lines.sh \
         'deb [check-valid-until=no] http://legacy.raspbian.org/raspbian/ buster main contrib non-free rpi'
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt.sh \
         ca-certificates \
         python3-grpcio \
@@ -253,5 +255,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow
-LABEL jetforge.recipe="sha256:34e17c1e036e405027f730d9de6b31023a192e8cb6dc66fab08dfbd06170116c"
+LABEL jetforge.recipe="sha256:81e242ecee1e1da518a0f7f0fe0740f935eff5a6f8f0d781fdefeb1a9320d0a1"
 COPY --from=collect /wheels /wheels

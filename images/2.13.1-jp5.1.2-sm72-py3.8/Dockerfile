@@ -7,12 +7,12 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvcr.io/nvidia/l4t-jetpack:r35.4.1 AS system
 ENV LANG=C.UTF-8
-RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
-    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt.sh \
         ca-certificates \
         curl \
@@ -348,5 +348,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow addons
-LABEL jetforge.recipe="sha256:d1e37f6b3d14b583dbe06709c8adcf07fd2321b4b8f9c02633b061c8bbe04968"
+LABEL jetforge.recipe="sha256:f8d9db31ece4faf6d7dc269018758b283973bb6a07e7b9cf548efc2554ebc981"
 COPY --from=collect /wheels /wheels

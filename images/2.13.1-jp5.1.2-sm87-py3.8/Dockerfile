@@ -7,12 +7,12 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvcr.io/nvidia/l4t-jetpack:r35.4.1 AS system
 ENV LANG=C.UTF-8
-RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
-    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt.sh \
         ca-certificates \
         curl \
@@ -348,5 +348,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow addons
-LABEL jetforge.recipe="sha256:31d280111901f52d72702a151d09155b3e0ea9646c5223cae1415bc8b5bc4147"
+LABEL jetforge.recipe="sha256:3bd58b45696ad361d46e4db722b2a8d30f5f15f13b0ec622fad873c1e519c3ba"
 COPY --from=collect /wheels /wheels

@@ -7,20 +7,22 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm/v6 balenalib/rpi-raspbian:buster AS system
 ENV LANG=C.UTF-8
-RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
-    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 # Tried on a child first: QEMU hangs for good when a container's first process crashes.
 RUN QEMU_CPU=arm1176 /bin/true || \
     { echo "error: the base image does not run on an armv6l" && exit 1; }
 # Else QEMU runs instructions that the board lacks, and calls every 32-bit Arm an armv7l.
 ENV QEMU_CPU=arm1176
 RUN --mount=source=runtime,target=/mnt/runtime \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt-lines.sh \
         'deb [check-valid-until=no] http://legacy.raspbian.org/raspbian/ buster main contrib non-free rpi'
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt.sh \
         ca-certificates \
         libatomic1 \
@@ -173,5 +175,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh lite
-LABEL jetforge.recipe="sha256:2978f4e1b65cd23c549f240f1480bdc5e1d0819bfc37bcc6f1dc1f82737999b8"
+LABEL jetforge.recipe="sha256:1d53f90abaffad99b1d5ac1864c2cb05ea48a1ac13c8ed096bbc3238b282136e"
 COPY --from=collect /wheels /wheels

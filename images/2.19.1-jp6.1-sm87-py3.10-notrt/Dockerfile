@@ -7,12 +7,12 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvcr.io/nvidia/l4t-jetpack:r36.4.0 AS system
 ENV LANG=C.UTF-8
-RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
-    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt.sh \
         ca-certificates \
         curl \
@@ -277,5 +277,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow
-LABEL jetforge.recipe="sha256:36c82ad3cbb632490da5f671bb0ebe412a8e8b6e05730511e87c8e7254d39297"
+LABEL jetforge.recipe="sha256:f2bd26cb4c7ea1907b04b534420fa1f200bebe644b56f89c07b0e52814a3995d"
 COPY --from=collect /wheels /wheels

@@ -7,12 +7,12 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/amd64 nvcr.io/nvidia/cuda:10.1-cudnn7-devel-ubuntu18.04 AS system
 ENV LANG=C.UTF-8
-RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
-    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt.sh \
         ca-certificates \
         curl \
@@ -288,5 +288,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=ca-bundle \
     EMULATED_AS=Nehalem \
     bash /mnt/final/install.sh tensorflow addons
-LABEL jetforge.recipe="sha256:8bb84d75282e760fccce9bc42c646c9898432b6f0ab4a6dd392083e0e54fe35d"
+LABEL jetforge.recipe="sha256:1ff6ab00ecf4bf08a088c6173290fd6a091500f13b3184adea5fc1b1066a7108"
 COPY --from=collect /wheels /wheels

@@ -7,13 +7,13 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvidia/cuda:13.2.1-cudnn-devel-ubuntu24.04 AS system
 ENV LANG=C.UTF-8
-RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
-    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN rm -rf /usr/local/cuda/compat /usr/local/cuda/compat_orin
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt.sh \
         ca-certificates \
         curl \
@@ -261,5 +261,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow
-LABEL jetforge.recipe="sha256:af672b5066ffb7cd13a84cf67720df9e75cbfaf2b9ee4edad94c7b3285acdc6a"
+LABEL jetforge.recipe="sha256:50ed51485034068c917eb9214b72982bb072354f907b639cba8eaf6bf954f890"
 COPY --from=collect /wheels /wheels

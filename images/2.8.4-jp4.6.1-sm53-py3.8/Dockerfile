@@ -7,12 +7,12 @@
 # hadolint ignore=DL3029
 FROM --platform=linux/arm64 nvcr.io/nvidia/l4t-base:r32.7.1 AS system
 ENV LANG=C.UTF-8
-RUN test -x /usr/bin/apt-get && test -x /bin/bash || \
-    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }
 RUN --mount=source=common,target=/mnt/common \
     --mount=source=runtime,target=/mnt/runtime \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
+    test -x /usr/bin/apt-get && test -x /bin/bash || \
+    { echo "error: the base image has no apt or no bash. It must be Debian or Ubuntu" && exit 1; }; \
     bash /mnt/runtime/apt.sh \
         ca-certificates \
         curl \
@@ -366,5 +366,5 @@ RUN --mount=source=common,target=/mnt/common \
     --mount=type=secret,id=settings \
     --mount=type=secret,id=ca-bundle \
     bash /mnt/final/install.sh tensorflow addons
-LABEL jetforge.recipe="sha256:3eb33a5b4e62ed5376a15eb556ef64a262b3495674d7e1302d92afcd5ff7a669"
+LABEL jetforge.recipe="sha256:653950c146bd499d869f691c7338cd86b26a2513ede068648558f9e697b0504e"
 COPY --from=collect /wheels /wheels

@@ -9,7 +9,7 @@ OPTIONAL_IMPORT = "\ntry:\n    import pandas\nexcept ImportError:\n    pass\n"
 def test_base_that_cannot_work_fails_in_its_first_step(testbed, inputs, make, missing):
     image = testbed.derive("unfit", f"FROM {inputs.image}\nRUN rm {missing}\n")
     output = make("preflight", inputs, BASE_IMAGE=image, exit_code=5)
-    assert "failed in step system 2/" in output
+    assert "failed in step system 2/2" in output
     assert "based on Debian or Ubuntu" in " ".join(output.split())
 
 
