@@ -36,6 +36,19 @@ def test_cc_library_needs_bazel_only_where_the_wheel_may_lack_it(tmp_path):
     assert "bazel" not in dockerfile(**options)
 
 
+@pytest.mark.parametrize("addons", [True, False])
+def test_forced_c_library_of_a_supplied_wheel_is_left_out_with_a_warning(tmp_path, addons):
+    options = {"tf_wheel": write_wheel(tmp_path), "addons": addons}
+    usual, forced = plan_of(**options), plan_of(**options, libtensorflow=True, force=True)
+    assert any("no C library" in warning for warning in forced.warnings)
+    assert forced.choices() == usual.choices()
+
+
+def test_forced_c_library_of_a_release_without_one_is_tried():
+    plan = plan_of(tf="2.22", board="agx-thor", libtensorflow=True, force=True)
+    assert "-clib" in plan.tag and any("no C library" in warning for warning in plan.warnings)
+
+
 @pytest.mark.parametrize("image", ["alpine:3.20", "python:3.8-alpine3.19", "x.example/a/fedora"])
 def test_base_without_apt_is_refused_by_its_name(image):
     with pytest.raises(Incompatible, match="needs apt and glibc"):

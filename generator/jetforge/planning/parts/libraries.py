@@ -4,22 +4,24 @@ from collections.abc import Iterator, Sequence
 
 from jetforge.planning.plan import Plan
 from jetforge.planning.recipe import Conflict, Stage
-from jetforge.spec.model import Spec
 
 # By the option that asks for it: its title, and its part of the tag.
 LIBRARIES = {"libtensorflow": ("C library", "clib"), "libtensorflow_cc": ("C++ library", "cclib")}
 C_TARGET = "//tensorflow/tools/lib_package:libtensorflow"
 
 
-def tag_parts(spec: Spec) -> Iterator[str]:
-    return (part for option, (_, part) in LIBRARIES.items() if getattr(spec, option))
+def tag_parts(plan: Plan) -> Iterator[str]:
+    """Only of those that are built: a recipe's choices may overrule the spec."""
+    for option, (_, part) in LIBRARIES.items():
+        if plan.contents.choices.get(option, getattr(plan.spec, option)):
+            yield part
 
 
 def is_not_asked_for(plan: Plan, option: str, why: str) -> Iterator[Conflict]:
     if getattr(plan.spec, option):
         title = LIBRARIES[option][0]
         problem = f"This build has no {title} to deliver beside its wheel. {why}"
-        yield Conflict(title, problem, {option: False}, can_be_forced=False)
+        yield Conflict(title, problem, {option: False}, can_be_forced=option == "libtensorflow")
 
 
 def bazel_stages(

@@ -70,7 +70,7 @@ class Source(NamedTuple):
         target, platform = plan.target, plan.target.platform
         if platform.tensorrt and bool(target.tensorrt) != platform.tensorrt_by_default:
             yield "trt" if target.tensorrt else "notrt"
-        yield from (*others, target.base_tag_part, *libraries.tag_parts(plan.spec))
+        yield from (*others, target.base_tag_part, *libraries.tag_parts(plan))
 
     def explain(self, plan: Plan, reasons: dict[str, str], *surprises: str) -> Explanation:
         if isinstance(self.series, Fork):

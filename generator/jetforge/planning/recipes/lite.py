@@ -76,7 +76,7 @@ class Lite(NamedTuple):
         yield from hardware.conflicts(on_the_processor, plan.target)
 
     def tag_parts(self, plan: Plan) -> tuple[str | None, ...]:
-        return "lite", plan.target.base_tag_part, *libraries.tag_parts(plan.spec)
+        return "lite", plan.target.base_tag_part, *libraries.tag_parts(plan)
 
     def downloads(self, plan: Plan) -> dict[str, Download]:
         return source.source_downloads(plan.tensorflow, self.build, self.lite.siblings)

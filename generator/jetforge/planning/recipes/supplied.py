@@ -53,7 +53,7 @@ def choose(spec: Spec, catalog: Catalog, wheel: SuppliedWheel | None) -> Plan | 
         releases={"tensorflow": wheel.version},
         compiled=(),
         python_range=entry.python,
-        choices=choices | {"fork": fork},
+        choices=choices | {"fork": fork, "libtensorflow": False},
         # An image works with what it has.
         constraints=() if image else entry.constraints,
         origin=fork or UPSTREAM,
@@ -88,7 +88,7 @@ class Supplied(NamedTuple):
         yield _tag_part(self.wheel)
         yield from (self.addons.tag_part, self.bazel.tag_part)
         yield None if self.wheel.installed else plan.target.base_tag_part
-        yield from libraries.tag_parts(plan.spec)
+        yield from libraries.tag_parts(plan)
 
     def downloads(self, plan: Plan) -> dict[str, Download]:
         return self.bazel.downloads(plan) | _download(self.wheel) | self.addons.downloads(plan)
@@ -139,7 +139,7 @@ class WheelAlone(NamedTuple):
 
     def tag_parts(self, plan: Plan) -> tuple[str | None, ...]:
         parts = (_tag_part(self.wheel), "noaddons", plan.target.base_tag_part)
-        return *parts, *libraries.tag_parts(plan.spec)
+        return *parts, *libraries.tag_parts(plan)
 
     def downloads(self, plan: Plan) -> dict[str, Download]:
         return _download(self.wheel)
