@@ -12,7 +12,8 @@ import webencodings
 from jetforge.support.errors import BadInput
 from jetforge.support.text import COLOUR_OR_CURSOR
 
-BLOCK = 128 * 1024
+# Reading a block of wrapped lines takes about a hundred times its size in memory.
+BLOCK = 64 * 1024
 # Each line of a block costs memory, however short it is.
 MOST_LINES = 4096
 # A line longer than a block is cut, and this much is read twice so that no phrase is.
