@@ -8,7 +8,7 @@ from jetforge.diagnosis import wording
 from jetforge.diagnosis.findings import Diagnosis
 from jetforge.engine.output import Step
 from jetforge.planning.plan import Plan
-from jetforge.support.errors import BuildFailed, DownloadFailed, JetforgeError
+from jetforge.support.errors import WORK_IS_KEPT, BuildFailed, DownloadFailed, JetforgeError
 
 MOST_FINDINGS = 3
 FAILED_DOWNLOADS = {"download-failure", "apt-key-missing", "apt-release-archived", "clock-wrong"}
@@ -34,7 +34,7 @@ class Failure(NamedTuple):
         if changes := self._way_round(plan):
             details += [wording.labelled("Way round:", command_for(changes)), ""]
         details.append(f"The whole log: {log}")
-        details.append("Finished work is kept: run the same command to carry on.")
+        details.append(WORK_IS_KEPT)
         where = f" in step {self.step.title}" if self.step else ""
         cause = self.diagnosis.cause
         if (self.step and self.step.is_download) or (cause and cause.kind in FAILED_DOWNLOADS):

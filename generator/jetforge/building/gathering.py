@@ -1,13 +1,11 @@
 """Runs every step that downloads, and has each leave a copy: for `lock` and for `fetch`."""
 
 import re
-import shutil
-import tarfile
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from packaging.utils import parse_sdist_filename, parse_wheel_filename
@@ -26,8 +24,9 @@ from jetforge.planning.plan import Plan, Store
 from jetforge.rendering.context import render_helper
 from jetforge.rendering.mounts import FETCHED
 from jetforge.spec.lock import Pins
+from jetforge.support.archives import unpack_folder
 from jetforge.support.checksums import fingerprint
-from jetforge.support.errors import Interrupted, JetforgeError
+from jetforge.support.errors import WORK_IS_KEPT, Interrupted, JetforgeError
 from jetforge.support.staging import scratch
 
 # The folder in which templates/fetched.Dockerfile.j2 leaves what is to be copied out.
@@ -43,10 +42,9 @@ class Gathered(NamedTuple):
     def copy_to(self, out: Path, only_lists: bool = False) -> dict[str, str]:
         """Returns the checksum of every file, also of those that are not copied."""
         task = "list" if only_lists else "copy"
+        helper = _helper(self.plan, task, self.folder)
         with scratch() as context:
-            export(
-                BuildKit(), _helper(self.plan, task, self.folder), context, partial(_unpack, out)
-            )
+            export(BuildKit(), helper, context, partial(unpack_folder, EXPORTED, out))
         lines = (out / SUMS).read_text(encoding="utf-8").splitlines()
         (out / SUMS).unlink()
         return dict(sorted((line[66:], line[:64]) for line in lines))
@@ -56,9 +54,7 @@ class Gathered(NamedTuple):
         plan, python = self.plan, defaultdict[str, dict[str, str]](dict)
         for path, sha256 in checksums.items():
             if file := re.fullmatch(r"wheelhouse/([^/]+)/([^/]+)", path):
-                parse = parse_wheel_filename if path.endswith(".whl") else parse_sdist_filename
-                name, version, *_ = parse(file[2])
-                python[file[1]][f"{name}=={version}"] = sha256
+                python[file[1]][requirement_of(file[2])] = sha256
         return Pins(
             tag=plan.tag,
             images={x.name: self.images[role].digest for role, x in plan.base_images.items()},
@@ -91,11 +87,19 @@ def gathered(prebuilt: Prebuilt, command_for: CommandFor, update: bool) -> Itera
         run_buildkit(build, title, jobs, log_path(plan, options), reporter.step, command_for)
         yield Gathered(plan, held, folder)
     except KeyboardInterrupt:
-        advice = "Finished work is kept: run the same command to carry on."
-        raise Interrupted("interrupted", advice) from None
+        raise Interrupted("interrupted", WORK_IS_KEPT) from None
     _run(plan, "remove", parent)
     with suppress(JetforgeError), connect() as client:
         mounts.prune_layers(client, f"mkdir /{EXPORTED} ")
+
+
+def requirement_of(file: str) -> str:
+    """Old source packages come in kinds of archive that pip takes, and today's standard lacks."""
+    if file.endswith(".whl"):
+        name, version, *_ = parse_wheel_filename(file)
+    else:
+        name, version = parse_sdist_filename(re.sub(r"(\.tar)?\.\w+$", ".tar.gz", file))
+    return f"{name}=={version}"
 
 
 def _helper(plan: Plan, task: str, folder: str) -> str:
@@ -105,17 +109,6 @@ def _helper(plan: Plan, task: str, folder: str) -> str:
 def _run(plan: Plan, task: str, folder: str) -> list[str]:
     with scratch() as context:
         return run_helper(BuildKit(), _helper(plan, task, folder), context)
-
-
-def _unpack(out: Path, archive: tarfile.TarFile) -> None:
-    for member in archive:
-        top, *parts = PurePosixPath(member.name).parts or [""]
-        content = archive.extractfile(member) if member.isfile() else None
-        if content and top == EXPORTED and ".." not in parts:
-            path = out.joinpath(*parts)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("wb") as file:
-                shutil.copyfileobj(content, file)
 
 
 def _versions(packages: Path) -> dict[str, str]:

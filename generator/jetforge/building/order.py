@@ -25,7 +25,7 @@ from jetforge.runs import background
 from jetforge.runs.index import run_of
 from jetforge.runs.run import Facts, Run
 from jetforge.spec.commands import as_command
-from jetforge.support.errors import BadInput, BuildFailed, Interrupted, suggest
+from jetforge.support.errors import WORK_IS_KEPT, BadInput, BuildFailed, Interrupted, suggest
 from jetforge.wheels.target import target_of
 from jetforge.wheels.verification import Unfit, verify
 
@@ -69,8 +69,7 @@ def build(prebuilt: Prebuilt, command_for: CommandFor) -> Outcome:
                 return Outcome(reused[1], reused[0])
             return _build_anew(prebuilt, run, image, out, log, command_for)
         except KeyboardInterrupt:
-            advice = "Finished work is kept: run the same command to carry on."
-            raise Interrupted("interrupted", advice) from None
+            raise Interrupted("interrupted", WORK_IS_KEPT) from None
         except BuildFailed as error:
             advice = f"To look inside and try a fix:  {as_command('shell', run.name)}"
             raise BuildFailed(error.problem, *error.details, advice) from error

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from contextlib import closing
 
 from jetforge.building import order
@@ -17,9 +18,14 @@ def build(options: SpecOptions) -> None:
     report.warn(plan := options.plan())
     for line in options.offers(plan.existing_wheels):
         report.note(line)
+    show(lambda progress: order.build(Prebuilt(plan, options.how, progress), options.command_with))
+
+
+def show(work: Callable[[Progress], order.Outcome]) -> None:
+    """Does it with its progress on the terminal, and prints what came of it."""
     try:
         with closing(Progress()) as progress:
-            outcome = order.build(Prebuilt(plan, options.how, progress), options.command_with)
+            outcome = work(progress)
     except Unfit as error:
         report.print_report(error.report)
         raise

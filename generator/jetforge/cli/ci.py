@@ -1,7 +1,6 @@
 """What the reusable workflows in .github/ and ci/ call."""
 
 import json
-from contextlib import closing
 from pathlib import Path
 
 import typer
@@ -9,13 +8,13 @@ import typer
 from jetforge.building.rounds import run_round
 from jetforge.cli import report
 from jetforge.cli.all_builds import Builds, Run, plan_all, work_of
+from jetforge.cli.build import show
 from jetforge.cli.flags import GATHERING, takes_spec
 from jetforge.cli.progress import Progress
 from jetforge.cli.spec_options import SpecOptions
 from jetforge.delivery.prebuilt import Prebuilt
 from jetforge.rendering.gitlab import Job, pipeline
 from jetforge.support.errors import BadInput
-from jetforge.wheels.verification import Unfit
 
 MOST_ROUNDS = 20
 
@@ -58,13 +57,4 @@ def ci_round(
     """Take the registry's wheels, or build for a limited time and push. Repeat it to carry on."""
     report.warn(plan := options.plan())
     how = options.how.model_copy(update={"cache_dir": options.how.cache_dir or Path("build/cache")})
-    try:
-        with closing(Progress()) as progress:
-            outcome = run_round(Prebuilt(plan, how, progress), minutes, options.command_with)
-    except Unfit as error:
-        report.print_report(error.report)
-        raise
-    if outcome.delivery:
-        report.print_delivery(outcome.delivery, outcome.result)
-    else:
-        print(outcome.result)
+    show(lambda progress: run_round(Prebuilt(plan, how, progress), minutes, options.command_with))

@@ -8,7 +8,7 @@ import typer
 
 from jetforge.cli import report
 from jetforge.runs.index import all_runs, find_run, matching
-from jetforge.support.errors import BadInput, BuildFailed
+from jetforge.support.errors import WORK_IS_KEPT, BadInput, BuildFailed
 from jetforge.support.text import for_terminal
 
 NAME = typer.Argument(None, help="A build's name, or its start. By default the running or last.")
@@ -58,4 +58,4 @@ def stop(name: str | None = NAME) -> None:
         return
     report.note(f"Stopping {run.name}.")
     run.stop()
-    print(f"Stopped {run.name}. Finished work is kept: run the same command to carry on.")
+    print(f"Stopped {run.name}. {WORK_IS_KEPT}")

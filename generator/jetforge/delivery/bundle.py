@@ -5,7 +5,7 @@ import os
 import shlex
 import shutil
 import tarfile
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from jetforge.delivery.acceptance import require_fit
 from jetforge.delivery.prebuilt import Prebuilt
@@ -17,6 +17,7 @@ from jetforge.host.network import proxy_variables
 from jetforge.host.secrets import secret_files, secret_texts
 from jetforge.planning.plan import Plan
 from jetforge.spec.options import BuildOptions
+from jetforge.support.archives import unpack_folder
 from jetforge.support.checksums import sha256_of
 from jetforge.support.errors import BuildFailed, DownloadFailed
 from jetforge.support.resources import script
@@ -72,7 +73,7 @@ def _gather(image: str, folder: Path, options: BuildOptions, reporter: Reporter)
         for warning in (line for line in lines if line.startswith("warning: ")):
             reporter.message(warning)
         with containers.read_folder(container, "/bundle") as archive:
-            _unpack(archive, folder)
+            unpack_folder("bundle", folder, archive)
 
 
 def _add_installer(plan: Plan, folder: Path) -> None:
@@ -118,18 +119,6 @@ def _target(plan: Plan) -> dict[str, str]:
         "FEATURES": " ".join(target.processor.features if target.processor else ()),
         "IMPORTS": ", ".join(filter(None, plan.contents.smoke_tests.values())),
     }
-
-
-def _unpack(archive: tarfile.TarFile, folder: Path) -> None:
-    """Only plain files, and only inside the folder: the image may be a stranger's."""
-    for member in archive:
-        parts = PurePosixPath(member.name).parts[1:]
-        content = archive.extractfile(member) if member.isfile() else None
-        if content and parts and ".." not in parts and member.name.isprintable():
-            path = folder.joinpath(*parts)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("wb") as file:
-                shutil.copyfileobj(content, file)
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -5,6 +5,8 @@ from difflib import get_close_matches
 
 from jetforge.support.text import for_terminal
 
+WORK_IS_KEPT = "Finished work is kept: run the same command to carry on."
+
 
 class JetforgeError(Exception):
     """What is wrong, then lines that say why and what to type next."""

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from jetforge.building.gathering import requirement_of
 from jetforge.spec.lock import Lock, Pins
 from tests.unit.cli.test_project import PROJECT, run  # noqa: F401
 from tests.unit.conftest import CHECKOUT, plan_of
@@ -98,6 +99,11 @@ def test_matrix_has_each_different_build_once_with_its_runner(run):
         ("pi", "amd64", "registry.example"),
     ]
     assert "no registry is named" in run("ci-matrix", MIXED.replace("registry =", "#")).stderr
+
+
+@pytest.mark.parametrize("ending", [".tar.gz", ".tar.bz2", ".tgz", ".zip", "-py3-none-any.whl"])
+def test_package_is_pinned_from_every_kind_of_file_that_pip_takes(ending):
+    assert requirement_of(f"Old_Tool-1.2.post1{ending}") == "old-tool==1.2.post1"
 
 
 def test_pipeline_and_include_fit_gitlabs_schema(run, tmp_path):
