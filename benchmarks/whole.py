@@ -60,6 +60,8 @@ class Bench(NamedTuple):
     def run(self, name: str, image: str, script: str, *options: str) -> Watched:
         """Its caches are new, empty volumes."""
         print(f"Measuring {name}", file=sys.stderr, flush=True)
+        # Else bazel would try the stand-ins' second gcc, which a real base lacks.
+        options += (f"--env=CC=/usr/bin/gcc-{sides.GCC}",)
         options += (f"--env=JOBS={JOBS}", "--volume=/jetforge-logs")
         return watch(self.testbed, image, script, FOLDER / f"{name}.log", *options)
 
@@ -124,7 +126,6 @@ def bootstrap(bench: Bench) -> dict[str, Any]:
         f"--volume={FOLDER}/patches.json:/jetforge/bazel/patches.json:ro",
         f"--volume={stage}:/jetforge/bazel/bootstrap.sh:ro",
         "--volume=/jetforge-bootstrap-bench",
-        f"--env=CC=/usr/bin/gcc-{sides.GCC}",
     )
     arguments = shlex.join(load_catalog().bazel["4.2.2"].arguments)
     # As for a bazel that is patched, or has no official binary: else nothing is compiled.
