@@ -13,8 +13,9 @@ from tests.integration.registries import User
 from tests.rehearsal.archives import tarball
 from tests.rehearsal.base import AMD64, ARM64
 from tests.rehearsal.engines import engine_without_network
-from tests.rehearsal.inputs import Inputs, toml
+from tests.rehearsal.inputs import Inputs
 from tests.rehearsal.machine import run
+from tests.rehearsal.tables import toml
 from tests.unit.conftest import JETFORGE
 from tests.unit.delivery.test_sbom import components
 

@@ -10,8 +10,9 @@ from tests.real_source.libraries import DEBIAN_PACKAGES, SYSTEM_LIBRARIES
 from tests.rehearsal.archives import dist_zip, workspace
 from tests.rehearsal.base import base_image
 from tests.rehearsal.host_compilers import host_compilers
-from tests.rehearsal.inputs import CATALOG, LIBRARIES, XAVIER, toml
+from tests.rehearsal.inputs import CATALOG, LIBRARIES, XAVIER
 from tests.rehearsal.official_bazel import official_bazel
+from tests.rehearsal.tables import toml
 
 SERIES, BAZEL = "2.14", "6.5.0"
 RECIPE = CATALOG.tensorflow[SERIES].build

@@ -1,7 +1,5 @@
 """The rehearsal's inputs: a catalog folder and a spec file, such as any user could write."""
 
-import json
-
 from jetforge.catalog.loading import load_catalog
 from jetforge.catalog.versions import series, within
 from tests.rehearsal.addons import addons_archive
@@ -9,6 +7,7 @@ from tests.rehearsal.archives import dist_zip, tarball, workspace
 from tests.rehearsal.base import ARM64, base_image
 from tests.rehearsal.host_compilers import host_compilers
 from tests.rehearsal.official_bazel import official_bazel
+from tests.rehearsal.tables import toml
 
 WRAPPER = "build_deps/crosstool_wrapper_driver_is_not_gcc.tpl"
 CATALOG = load_catalog()
@@ -117,13 +116,6 @@ class Inputs:
             "flags": XAVIER.flags if is_emulated else (),
             "source": "tests/rehearsal/base.py",
         }
-
-
-def toml(tables, path=()):
-    """Nested dictionaries as dotted keys. JSON's strings and lists are TOML's too."""
-    if isinstance(tables, dict):
-        return "".join(toml(value, (*path, key)) for key, value in tables.items())
-    return f"{'.'.join(map(json.dumps, path))} = {json.dumps(tables)}\n"
 
 
 def make_command(target, variables):

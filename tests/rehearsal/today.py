@@ -7,8 +7,8 @@ from tests.real_source.downloads import Downloads
 from tests.rehearsal.archives import dist_zip, tarball, workspace
 from tests.rehearsal.cuda13 import cuda13_image
 from tests.rehearsal.host_compilers import cuda13_host_compilers
-from tests.rehearsal.inputs import toml
 from tests.rehearsal.official_bazel import official_bazel
+from tests.rehearsal.tables import toml
 
 VERSION = "2.22.1"
 TRIXIE = {"python": "3.13", "gcc": "14.2", "glibc": "2.41", "label": "rehearsal"}

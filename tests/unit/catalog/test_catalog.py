@@ -6,7 +6,7 @@ import pytest
 from jetforge.catalog.loading import load_catalog
 from jetforge.rendering.context import render_context
 from jetforge.support.errors import BadInput, Incompatible
-from tests.rehearsal.inputs import toml
+from tests.rehearsal.tables import toml
 from tests.unit.conftest import CHECKOUT, plan_of
 
 
