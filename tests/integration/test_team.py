@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 import tomli
+import tomli_w
 
 from tests.integration.registries import User
 from tests.rehearsal.archives import tarball
@@ -15,7 +16,6 @@ from tests.rehearsal.base import AMD64, ARM64
 from tests.rehearsal.engines import engine_without_network
 from tests.rehearsal.inputs import Inputs
 from tests.rehearsal.machine import run
-from tests.rehearsal.tables import toml
 from tests.unit.conftest import JETFORGE
 from tests.unit.delivery.test_sbom import components
 
@@ -32,7 +32,7 @@ def team(testbed, inputs, folder, environment, **builds):
     keys = {name.lower(): str(value) for name, value in inputs.write(user.folder).items()}
     keys |= tomli.loads((user.folder / "spec.toml").read_text()) | {"disk_check": False}
     del keys["spec"]
-    (user.folder / "jetforge.toml").write_text(toml(keys | {"builds": builds}))
+    (user.folder / "jetforge.toml").write_text(tomli_w.dumps(keys | {"builds": builds}))
     return user
 
 
@@ -85,7 +85,7 @@ def test_fetched_build_needs_no_network_and_gives_the_same_manifest(testbed, tmp
     )
     user("build", "--out=online")
     project = user.folder / "jetforge.toml"
-    project.write_text(project.read_text().replace('"network" = "host"', ""))
+    project.write_text(project.read_text().replace('network = "host"', ""))
 
     with engine_without_network(testbed) as engine:
 

@@ -3,6 +3,8 @@
 import difflib
 from pathlib import Path
 
+import tomli_w
+
 from tests.real_source import repositories
 from tests.real_source.archives import write_tar
 from tests.real_source.downloads import VERSION, Downloads
@@ -12,7 +14,6 @@ from tests.rehearsal.base import base_image
 from tests.rehearsal.host_compilers import host_compilers
 from tests.rehearsal.inputs import CATALOG, LIBRARIES, XAVIER
 from tests.rehearsal.official_bazel import official_bazel
-from tests.rehearsal.tables import toml
 
 SERIES, BAZEL = "2.14", "6.5.0"
 RECIPE = CATALOG.tensorflow[SERIES].build
@@ -40,7 +41,7 @@ class Inputs:
         added[".bazelrc.user"] = repositories.bazelrc(replaced)
 
         (folder / "catalog").mkdir(parents=True, exist_ok=True)
-        (folder / "catalog/real-source.toml").write_text(toml(self._tables(siblings)))
+        (folder / "catalog/real-source.toml").write_text(tomli_w.dumps(self._tables(siblings)))
         (folder / "slice.patch").write_text(diff_that_adds(added))
         return {
             "TF": VERSION,
@@ -89,7 +90,7 @@ class Inputs:
     def _platform(self):
         base, is_emulated = self.base, self.base.architecture == "arm64"
         return {
-            "host_compilers": host_compilers(self.testbed, base) if is_emulated else {},
+            **({"host_compilers": host_compilers(self.testbed, base)} if is_emulated else {}),
             "jetpacks": {self.label: []},
             "label": self.label,
             "boards": ["agx-xavier" if is_emulated else "desktop"],

@@ -1,5 +1,7 @@
 """The rehearsal's inputs: a catalog folder and a spec file, such as any user could write."""
 
+import tomli_w
+
 from jetforge.catalog.loading import load_catalog
 from jetforge.catalog.versions import series, within
 from tests.rehearsal.addons import addons_archive
@@ -7,7 +9,6 @@ from tests.rehearsal.archives import dist_zip, tarball, workspace
 from tests.rehearsal.base import ARM64, base_image
 from tests.rehearsal.host_compilers import host_compilers
 from tests.rehearsal.official_bazel import official_bazel
-from tests.rehearsal.tables import toml
 
 WRAPPER = "build_deps/crosstool_wrapper_driver_is_not_gcc.tpl"
 CATALOG = load_catalog()
@@ -35,8 +36,8 @@ class Inputs:
         """Returns the make variables that build it."""
         (folder / "catalog").mkdir(parents=True, exist_ok=True)
         for name, tables in {"1-rehearsal": self._tables(), "2-more": self.more_tables}.items():
-            (folder / f"catalog/{name}.toml").write_text(toml(tables))
-        (folder / "spec.toml").write_text(toml(self.spec | {"catalog": "catalog"}))
+            (folder / f"catalog/{name}.toml").write_text(tomli_w.dumps(tables))
+        (folder / "spec.toml").write_text(tomli_w.dumps(self.spec | {"catalog": "catalog"}))
         return {
             "SPEC": folder / "spec.toml",
             "TF": self.version,
@@ -100,7 +101,7 @@ class Inputs:
     def _platform(self):
         is_emulated = self.base.architecture == "arm64"
         return {
-            "host_compilers": host_compilers(self.testbed, self.base) if is_emulated else {},
+            **({"host_compilers": host_compilers(self.testbed, self.base)} if is_emulated else {}),
             "jetpacks": {"rehearsal": []},
             "label": "rehearsal",
             "boards": ["agx-xavier"],

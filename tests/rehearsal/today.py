@@ -2,13 +2,14 @@
 
 import zipfile
 
+import tomli_w
+
 from tests.real_source.archives import write_tar
 from tests.real_source.downloads import Downloads
 from tests.rehearsal.archives import dist_zip, tarball, workspace
 from tests.rehearsal.cuda13 import cuda13_image
 from tests.rehearsal.host_compilers import cuda13_host_compilers
 from tests.rehearsal.official_bazel import official_bazel
-from tests.rehearsal.tables import toml
 
 VERSION = "2.22.1"
 TRIXIE = {"python": "3.13", "gcc": "14.2", "glibc": "2.41", "label": "rehearsal"}
@@ -27,7 +28,7 @@ class TodaysInputs:
         """Returns the make variables that build it."""
         (folder / "catalog").mkdir(parents=True, exist_ok=True)
         for name, tables in {"1-rehearsal": self._tables(), "2-more": self.more_tables}.items():
-            (folder / f"catalog/{name}.toml").write_text(toml(tables))
+            (folder / f"catalog/{name}.toml").write_text(tomli_w.dumps(tables))
         # No bazel 7 can be had for Arm. There, the builder's own runs.
         pc = {"BOARD": "desktop", "CUDA": "13.2", "MARCH": "haswell", "BAZEL_BINARY": 1}
         return {

@@ -2,11 +2,11 @@ import json
 import re
 
 import pytest
+import tomli_w
 
 from jetforge.catalog.loading import load_catalog
 from jetforge.rendering.context import render_context
 from jetforge.support.errors import BadInput, Incompatible
-from tests.rehearsal.tables import toml
 from tests.unit.conftest import CHECKOUT, plan_of
 
 
@@ -53,6 +53,6 @@ def test_bad_catalog_names_the_key(tmp_path, text, message):
 def test_release_that_needs_clang_is_refused_without_a_toolchain(tmp_path):
     newest = load_catalog().tensorflow["2.19"].model_dump(mode="json", exclude_none=True)
     newest["build"]["releases"] = {"2.99.0": {"source": "made up"}}
-    (tmp_path / "new.toml").write_text(toml({"tensorflow": {"2.99": newest}}))
+    (tmp_path / "new.toml").write_text(tomli_w.dumps({"tensorflow": {"2.99": newest}}))
     with pytest.raises(Incompatible, match="clang, and the catalog has no toolchain"):
         plan_of(tf="2.99", board="agx-orin", jetpack="6.1", catalog=[tmp_path], force=True)
