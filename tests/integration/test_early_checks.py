@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.integration.proxy import proxy
 from tests.integration.test_stages import executed_stages
 from tests.rehearsal.workload import Workload
 
@@ -73,7 +74,7 @@ def test_preflight_finds(inputs, make, nonce, spoil):
     assert cause in output
 
 
-def test_long_compile_waits_for_the_checks_and_then_needs_no_download(testbed, inputs, make, nonce):
+def test_long_compile_waits_for_the_checks_and_then_needs_no_download(inputs, make, nonce):
     workload, working = Workload(inputs, 1), inputs.addons["configure.py"]
     inputs.addons["configure.py"] += f"import time; time.sleep(30); raise SystemExit('{nonce}')\n"
     assert nonce in make("image", inputs, exit_code=5)
@@ -81,11 +82,12 @@ def test_long_compile_waits_for_the_checks_and_then_needs_no_download(testbed, i
 
     inputs.addons["configure.py"] = f"{working}# {nonce}\n"
     make("preflight", inputs)
-    earlier = len(testbed.requests())
-    output = make("image", inputs, {"PIP_INDEX_URL": testbed.url(f"{nonce}/simple")})
+    # A proxy sees this build alone. The archive server also hears from the rehearsal beside it.
+    with proxy(nonce) as (url, seen):
+        environment = {"http_proxy": url, "https_proxy": url, "no_proxy": "", "NO_PROXY": ""}
+        output = make("image", inputs, environment)
     assert {"tensorflow", "addons", "final"} <= executed_stages(output)
-    # The one request is the compiler's word that it ran.
-    assert testbed.requests()[earlier:] == [f"/{workload.nonce}/builder/unit0"]
+    assert (workload.compiled(), seen) == (["unit0"], [])
 
 
 @slow

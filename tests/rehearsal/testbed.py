@@ -81,6 +81,7 @@ class Testbed:
         return {"url": self.url(f"{sha256[:12]}/{name}"), "sha256": sha256, "source": "rehearsal"}
 
     def requests(self):
+        """Of every build, past or running: a test picks out its own by a nonce."""
         return (self.state / "requests.log").read_text().splitlines()
 
     def _ports(self):
