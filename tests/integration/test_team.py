@@ -8,9 +8,8 @@ import subprocess
 
 import pytest
 import tomli
-import tomli_w
 
-from tests.integration.registries import User
+from tests.integration.projects import team, with_what_floats
 from tests.rehearsal.archives import tarball
 from tests.rehearsal.base import AMD64, ARM64
 from tests.rehearsal.engines import engine_without_network
@@ -18,43 +17,6 @@ from tests.rehearsal.inputs import Inputs
 from tests.rehearsal.machine import run
 from tests.unit.conftest import JETFORGE
 from tests.unit.delivery.test_sbom import components
-
-CLONE = """
-load("@bazel_tools//tools/build_defs/repo:git.bzl", "git_repository")
-git_repository(name = "cloned", remote = "{remote}", commit = "{commit}")
-load("@cloned//:nothing.bzl", "NOTHING")
-"""
-
-
-def team(testbed, inputs, folder, environment, **builds):
-    """A user whose folder holds a project of these builds."""
-    user = User(folder, environment)
-    keys = {name.lower(): str(value) for name, value in inputs.write(user.folder).items()}
-    keys |= tomli.loads((user.folder / "spec.toml").read_text()) | {"disk_check": False}
-    del keys["spec"]
-    (user.folder / "jetforge.toml").write_text(tomli_w.dumps(keys | {"builds": builds}))
-    return user
-
-
-def with_what_floats(testbed, inputs, nonce):
-    """A download without a checksum, a clone, and a Python package that has only a source."""
-    file = testbed.state / "www" / f"{nonce}.tar.gz"
-    file.write_bytes(tarball({"README": nonce}))
-    siblings = {"extra": {"url": testbed.url(file.name), "source": "rehearsal"}}
-    build = {"siblings": siblings, "requirements": ["termcolor==1.1.0"]}
-    inputs.more_tables = {"tensorflow": {"2.8": {"build": build}}}
-
-    source = testbed.state / "www" / nonce
-    run("git", "init", source)
-    for name, text in {"WORKSPACE": "", "BUILD": "", "nothing.bzl": "NOTHING = None"}.items():
-        (source / name).write_text(text)
-    git = ("git", "-C", source, "-c", "user.name=-x", "-c", "user.email=")
-    for command in (("add", "."), ("commit", "--message=Add"), ("update-server-info",)):
-        run(*git, *command)
-    commit = run(*git, "rev-parse", "HEAD").strip()
-    remote = testbed.url(f"{nonce}/.git")
-    inputs.tensorflow["WORKSPACE"] += CLONE.format(remote=remote, commit=commit)
-    return file
 
 
 @pytest.mark.parametrize(
@@ -68,7 +30,7 @@ def test_fetched_build_needs_no_network_and_gives_the_same_manifest(testbed, tmp
         files[wrapper] = files[wrapper].replace('"-x", "cu"', '"--objdir-as-tempdir", "-x", "cu"')
     with_what_floats(testbed, inputs, nonce)
     secret = {"PIP_EXTRA_INDEX_URL": f"http://user:secret-{nonce}@{testbed.registry}/none"}
-    user = team(testbed, inputs, tmp_path, testbed.environment | secret, one={"jobs": 2})
+    user = team(inputs, tmp_path, testbed.environment | secret, one={"jobs": 2})
 
     first = user.start("fetch", "--out=kept")
     for line in first.stdout:
@@ -121,7 +83,7 @@ def test_project_is_locked_built_and_pushed(testbed, inputs, registries, tmp_pat
     floating = with_what_floats(testbed, inputs, nonce)
     builds = {"full": {"addons": True}, "small": {"addons": False}}
     builds["old"] = {"addons": False, "compute_capability": "5.3,7.2"}
-    user = team(testbed, inputs, tmp_path, testbed.environment, **builds)
+    user = team(inputs, tmp_path, testbed.environment, **builds)
     file = user.folder / "jetforge.lock"
     user("lock")
     locked = file.read_text()
