@@ -1,12 +1,16 @@
 """A team's project on the stand-ins."""
 
+import subprocess
+
 import tomli
 import tomli_w
 
 from tests.integration.registries import User
 from tests.rehearsal.archives import tarball
 from tests.rehearsal.machine import run
+from tests.unit.conftest import JETFORGE
 
+NO_NETWORK = ("unshare", "--net")
 CLONE = """
 load("@bazel_tools//tools/build_defs/repo:git.bzl", "git_repository")
 git_repository(name = "cloned", remote = "{remote}", commit = "{commit}")
@@ -22,6 +26,18 @@ def team(inputs, folder, environment, **builds):
     del keys["spec"]
     (user.folder / "jetforge.toml").write_text(tomli_w.dumps(keys | {"builds": builds}))
     return user
+
+
+def build_offline(user, engine, exit_code=0):
+    """From the folder `kept` into `offline`, with no network. Returns its messages."""
+    project = user.folder / "jetforge.toml"
+    project.write_text(project.read_text().replace('network = "host"', ""))
+    command = [*NO_NETWORK, JETFORGE, "build", "--offline=kept", "--out=offline"]
+    done = subprocess.run(
+        command, cwd=user.folder, env=engine.environment, capture_output=True, text=True
+    )
+    assert done.returncode == exit_code, done.stderr
+    return done.stderr
 
 
 def with_what_floats(testbed, inputs, nonce):

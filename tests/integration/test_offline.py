@@ -2,77 +2,56 @@
 
 import json
 import shutil
-import subprocess
 from functools import partial
 
 import pytest
 
-from tests.integration.projects import team, with_what_floats
+from tests.integration.projects import NO_NETWORK, build_offline, team, with_what_floats
 from tests.rehearsal import engines
 from tests.rehearsal.boards import pi_inputs
-from tests.unit.conftest import JETFORGE
 
 pytestmark = pytest.mark.slow
 
-NO_NETWORK = ("unshare", "--net")
-# Each with a network, and without. Podman has no daemon, and so has the network of its caller.
-ENGINES = {
-    "20.10": (engines.spare_engine, engines.engine_without_network),
-    "podman": (engines.podman, engines.podman),
-    **{
-        name: (start, partial(start, launcher=NO_NETWORK))
-        for name in ("newest-classic", "newest-containerd")
-        for start in [partial(engines.newest_docker, containerd_store="containerd" in name)]
-    },
-}
+classic = partial(engines.newest_docker, containerd_store=False)
+containerd = partial(engines.newest_docker, containerd_store=True)
 
 
-def jetforge(engine, folder, *arguments, launcher=()):
-    command = [*launcher, JETFORGE, *arguments]
-    done = subprocess.run(
-        command, cwd=folder, env=engine.environment, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stderr
-
-
-def built_offline(testbed, folder, engine="20.10"):
+def built_offline(testbed, user, start=engines.engine_without_network):
     """The names of the wheels."""
-    project = folder / "jetforge.toml"
-    project.write_text(project.read_text().replace('network = "host"', ""))
-    with ENGINES[engine][1](testbed) as empty:
-        output = jetforge(
-            empty, folder, "build", "--offline=kept", "--out=out", launcher=NO_NETWORK
-        )
-    assert "could not be" not in output
-    shutil.rmtree(folder / "kept")
-    return sorted(wheel.name.partition("-")[0] for wheel in (folder / "out").glob("*.whl"))
+    with start(testbed) as empty:
+        assert "could not be" not in build_offline(user, empty)
+    shutil.rmtree(user.folder / "kept")
+    return sorted(wheel.name.partition("-")[0] for wheel in user.folder.glob("offline/*.whl"))
 
 
 @pytest.mark.parametrize(
     ("fetcher", "builder"),
     [
-        ("newest-containerd", "newest-classic"),
-        ("newest-classic", "podman"),
-        ("podman", "newest-containerd"),
+        pytest.param(containerd, partial(classic, launcher=NO_NETWORK), id="containerd-classic"),
+        # Podman has no daemon, and so has the network of its caller.
+        pytest.param(classic, engines.podman, id="classic-podman"),
+        pytest.param(
+            engines.podman, partial(containerd, launcher=NO_NETWORK), id="podman-containerd"
+        ),
     ],
 )
 def test_locked_and_fetched_on_one_engine_and_built_on_another(
     testbed, inputs, tmp_path, nonce, fetcher, builder
 ):
     with_what_floats(testbed, inputs, nonce)
-    folder = team(inputs, tmp_path, testbed.environment, one={"addons": False}).folder
-    with ENGINES[fetcher][0](testbed) as engine:
-        assert "not pinned" not in jetforge(engine, folder, "lock")
-        jetforge(engine, folder, "fetch", "--out=kept")
-    assert built_offline(testbed, folder, builder) == ["tensorflow"]
+    user = team(inputs, tmp_path, testbed.environment, one={"addons": False})
+    with fetcher(testbed) as engine:
+        user.environment = engine.environment
+        assert "not pinned" not in user("lock")
+        user("fetch", "--out=kept")
+    assert built_offline(testbed, user, builder) == ["tensorflow"]
 
 
 def test_cross_build_for_a_pi(testbed, tmp_path):
-    folder = team(pi_inputs(testbed), tmp_path, testbed.environment, one={"jobs": 2}).folder
-    jetforge(testbed, folder, "lock")
-    jetforge(testbed, folder, "fetch", "--out=kept")
-    assert built_offline(testbed, folder) == ["tensorflow"]
+    user = team(pi_inputs(testbed), tmp_path, testbed.environment, one={"jobs": 2})
+    user("lock")
+    user("fetch", "--out=kept")
+    assert built_offline(testbed, user) == ["tensorflow"]
 
 
 @pytest.mark.parametrize(
@@ -86,7 +65,7 @@ def test_addons_for_a_supplied_tensorflow(testbed, inputs, make, tmp_path, key, 
         "tf_wheel": str(next(make.out.glob("*.whl"))),
         "tf_from_image": f"{testbed.registry}/jetforge-amd64:{tag}",
     }
-    folder = team(inputs, tmp_path, testbed.environment, one={key: supplied[key]}).folder
-    jetforge(testbed, folder, "lock")
-    jetforge(testbed, folder, "fetch", "--out=kept")
-    assert built_offline(testbed, folder) == wheels
+    user = team(inputs, tmp_path, testbed.environment, one={key: supplied[key]})
+    user("lock")
+    user("fetch", "--out=kept")
+    assert built_offline(testbed, user) == wheels

@@ -9,13 +9,12 @@ import subprocess
 import pytest
 import tomli
 
-from tests.integration.projects import team, with_what_floats
+from tests.integration.projects import build_offline, team, with_what_floats
 from tests.rehearsal.archives import tarball
 from tests.rehearsal.base import AMD64, ARM64
 from tests.rehearsal.engines import engine_without_network
 from tests.rehearsal.inputs import Inputs
 from tests.rehearsal.machine import run
-from tests.unit.conftest import JETFORGE
 from tests.unit.delivery.test_sbom import components
 
 
@@ -46,28 +45,18 @@ def test_fetched_build_needs_no_network_and_gives_the_same_manifest(testbed, tmp
         json.loads(run("skopeo", "inspect", f"oci:{kept}/oci"))["Architecture"] == base.architecture
     )
     user("build", "--out=online")
-    project = user.folder / "jetforge.toml"
-    project.write_text(project.read_text().replace('network = "host"', ""))
 
     with engine_without_network(testbed) as engine:
-
-        def build(exit_code=0):
-            command = ["unshare", "--net", JETFORGE, "build", "--offline=kept", "--out=offline"]
-            options = {"cwd": user.folder, "env": engine.environment, "text": True}
-            done = subprocess.run(command, capture_output=True, **options)
-            assert done.returncode == exit_code, done.stderr
-            return done.stderr
-
         deb, wheel = next(kept.glob("*/apt/devel/*.deb")), next(kept.glob("*/*/final-base/*.whl"))
         saved = deb.read_bytes(), wheel.read_bytes()
         deb.unlink()
         wheel.write_bytes(saved[1][:-1])
-        refusal = build(exit_code=2)
+        refusal = build_offline(user, engine, exit_code=2)
         assert f"missing: {deb.relative_to(kept)}" in refusal
         assert f"damaged: {wheel.relative_to(kept)}" in refusal
         deb.write_bytes(saved[0])
         wheel.write_bytes(saved[1])
-        assert "could not be fetched" not in build()
+        assert "could not be fetched" not in build_offline(user, engine)
 
     for name in ("manifest.json", "sbom.cdx.json"):
         online, offline = ((user.folder / x / name).read_text() for x in ("online", "offline"))
